@@ -1,0 +1,1 @@
+"""The doors: the command line. Each command is a few lines over a public function."""

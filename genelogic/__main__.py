@@ -1,0 +1,5 @@
+import sys
+
+from genelogic.cli import main
+
+sys.exit(main())
