@@ -1,0 +1,75 @@
+"""Sentences and tokens of biomedical text, as character spans."""
+
+import re
+
+Span = tuple[int, int]
+
+# Letters, digits and each mark are apart, so that a mention can end inside "p53-dependent".
+TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")
+
+_BOUNDARY = re.compile(r"""(?P<stop>[.?!])["'”’)\]]*\s+(?=(?P<next>\S{1,40}))|\n\s*\n\s*""")
+_NEVER_FINAL = frozenset(
+    "approx ca cf cv dr drs e.g eq eqs fig figs i.e mr mrs prof pv ref refs st subsp".split()
+    + "suppl var viz vs".split()
+)
+_FINAL_UNLESS_NUMBER_FOLLOWS = frozenset("al no nos pp vol chr nt tab sp spp mol wt".split())
+# The titles of journals in a citation: "(Smith, J. Biol. Chem. 270, 1-9)".
+_JOURNAL_WORDS = frozenset(
+    "Acad Am Biochem Biol Biophys Chem Clin Commun Eur Exp Genet Immunol Int Lett Med Mol".split()
+    + "Nat Natl Proc Res Rev Sci Virol".split()
+)
+# Names keep their lower-case start when they open a sentence: p21, mRNA, c-Myc, beta-catenin.
+_LOWER_CASE_NAME = re.compile(
+    r"[a-z]+-?[A-Z\d]|(?:[a-z]|alpha|beta|gamma|delta|cis|trans)-|[α-ω]",
+)
+_LONGEST_BRACKET = 250
+
+
+def tokenize(text: str, start: int = 0, end: int | None = None) -> list[Span]:
+    """The tokens of `text[start:end]`, with offsets into `text`."""
+    return [
+        match.span() for match in TOKEN.finditer(text, start, len(text) if end is None else end)
+    ]
+
+
+def split_sentences(text: str) -> list[Span]:
+    """Sentences without the white space around them. An empty line always ends one."""
+    spans, start = [], len(text) - len(text.lstrip())
+    for match in _BOUNDARY.finditer(text, start):
+        if match["stop"] and match[0].count("\n") < 2 and not _ends_sentence(text, start, match):
+            continue
+        spans.append((start, start + len(text[start : match.end()].rstrip())))
+        start = match.end()
+    if rest := text[start:].rstrip():
+        spans.append((start, start + len(rest)))
+    return spans
+
+
+def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
+    following, stop = boundary["next"], boundary.start()
+    if following[0] in ",;:)]" or (
+        following[0].islower() and not _LOWER_CASE_NAME.match(following)
+    ):
+        return False
+    if _is_in_brackets(text, start, boundary.end()):
+        return False
+    before = text[max(start, stop - 12) : stop].rsplit(maxsplit=1)
+    word = before[-1].lstrip("([") if before else ""
+    if word.lower() in _NEVER_FINAL or word in _JOURNAL_WORDS:
+        return False
+    if word.lower() in _FINAL_UNLESS_NUMBER_FOLLOWS:
+        return following[0] not in "([0123456789"
+    is_initial = len(word) == 1 and word.isupper() and following.rstrip(",").endswith(".")
+    is_list_number = word.isdigit() and len(word) == stop - start
+    return not (is_initial or is_list_number)
+
+
+def _is_in_brackets(text: str, start: int, position: int) -> bool:
+    """Only a bracket that closes soon counts: one left open must not swallow the paragraph."""
+    before = text[max(start, position - _LONGEST_BRACKET) : position]
+    for opening, closing in ("()", "[]"):
+        if before.count(opening) > before.count(closing):
+            after = text[position : position + _LONGEST_BRACKET]
+            if after.count(closing) > after.count(opening):
+                return True
+    return False
