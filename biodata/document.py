@@ -68,6 +68,8 @@ class Document:
     relations: tuple[Relation, ...] = ()
     alternatives: tuple[Span, ...] = ()
     """Other spans that the annotators accept for its mentions, as BC2GM gives them."""
+    unscored: tuple[Span, ...] = ()
+    """Spans where a wrong link is not counted: NLM-Gene's families and complexes."""
 
     @classmethod
     def from_parts(cls, id: str, parts: Iterable[tuple[str, str]]) -> Self:
@@ -100,7 +102,7 @@ class Document:
 
     @property
     def pmid(self) -> int | None:
-        return int(self.id) if self.id.isdecimal() else None
+        return int(self.id) if self.id.isdecimal() and len(self.id) < 10 else None
 
     @property
     def genes(self) -> tuple[Annotation, ...]:

@@ -8,16 +8,12 @@ Span = tuple[int, int]
 TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")
 
 _BOUNDARY = re.compile(r"""(?P<stop>[.?!])["'”’)\]]*\s+(?=(?P<next>\S{1,40}))|\n\s*\n\s*""")
-_NEVER_FINAL = frozenset(
-    "approx ca cf cv dr drs e.g eq eqs fig figs i.e mr mrs prof pv ref refs st subsp".split()
-    + "suppl var viz vs".split()
+_NEVER_FINAL = re.compile(
+    r"(?i:approx|c[fv]|drs?|e\.g|eqs?|figs?|i\.e|mrs?|prof|pv|refs?|subsp|suppl|var|viz|vs)|ca|St"
+    # The title of a journal in a citation: "J. Biol. Chem. 270, 1-9".
+    r"|Acad|Am|Bio(?:chem|l|phys)|Chem|Clin|Commun|Eur|Exp|Genet|Int|Lett|Med|Mol|Natl?|Proc|Res|Sci"
 )
-_FINAL_UNLESS_NUMBER_FOLLOWS = frozenset("al no nos pp vol chr nt tab sp spp mol wt".split())
-# The titles of journals in a citation: "(Smith, J. Biol. Chem. 270, 1-9)".
-_JOURNAL_WORDS = frozenset(
-    "Acad Am Biochem Biol Biophys Chem Clin Commun Eur Exp Genet Immunol Int Lett Med Mol".split()
-    + "Nat Natl Proc Res Rev Sci Virol".split()
-)
+_FINAL_UNLESS_NUMBER_FOLLOWS = re.compile(r"al|[Nn]os?|pp|[Vv]ol|[Cc]hr|nt|Tab|spp?|mol|wt")
 # Names keep their lower-case start when they open a sentence: p21, mRNA, c-Myc, beta-catenin.
 _LOWER_CASE_NAME = re.compile(
     r"[a-z]+-?[A-Z\d]|(?:[a-z]|alpha|beta|gamma|delta|cis|trans)-|[α-ω]",
@@ -55,9 +51,9 @@ def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
         return False
     before = text[max(start, stop - 12) : stop].rsplit(maxsplit=1)
     word = before[-1].lstrip("([") if before else ""
-    if word.lower() in _NEVER_FINAL or word in _JOURNAL_WORDS:
+    if _NEVER_FINAL.fullmatch(word):
         return False
-    if word.lower() in _FINAL_UNLESS_NUMBER_FOLLOWS:
+    if _FINAL_UNLESS_NUMBER_FOLLOWS.fullmatch(word):
         return following[0] not in "([0123456789"
     is_initial = len(word) == 1 and word.isupper() and following.rstrip(",").endswith(".")
     is_list_number = word.isdigit() and len(word) == stop - start

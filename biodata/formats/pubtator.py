@@ -1,0 +1,91 @@
+"""PubTator: `ID|t|title`, `ID|a|abstract`, then a tab-separated line per annotation."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import IO
+
+from biodata.document import Document, Relation
+from biodata.errors import InputError
+from biodata.files import StrPath, numbered_lines
+from biodata.formats.records import Record, annotate, format_identifier
+
+TEXT_LINE = re.compile(r"^[ \ufeff]*([^|\t\n]{1,200})\|([taTA])\|", re.M)
+_OFFSET = re.compile(r" *\d{1,9} *")
+_BREAKS = re.compile(r"[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+
+
+@dataclass
+class _Article:
+    id: str
+    title: str
+    abstract: str | None = None
+    records: list[Record] = field(default_factory=list)
+    relations: list[Relation] = field(default_factory=list)
+
+    def document(self, file: StrPath, annotations: bool) -> Document:
+        document = Document.from_abstract(self.id, self.title, self.abstract or "")
+        if not annotations:
+            return document
+        return annotate(replace(document, relations=tuple(self.relations)), self.records, file)
+
+
+def read(stream: IO[bytes], file: StrPath, annotations: bool) -> Iterator[Document]:
+    article = None
+    for number, line in numbered_lines(stream, file):
+        if not line.strip():
+            continue
+        match = TEXT_LINE.match(line)
+        if match and match[2] in "tT":
+            if article:
+                yield article.document(file, annotations)
+            article = _Article(match[1], line[match.end() :])
+        elif not match and line.count("\t") < 3:
+            expected = "ID|t|title, ID|a|abstract, or an annotation with tabs between its columns"
+            raise InputError(f"expected {expected}; found {line[:40]!r}", file, number)
+        elif (id := match[1] if match else line.split("\t")[0].strip()) != (article and article.id):
+            raise InputError(f"this line of {id} does not follow a line {id}|t|title", file, number)
+        elif article and match:
+            if article.abstract is not None:
+                raise InputError(f"document {id} has a second abstract", file, number)
+            article.abstract = line[match.end() :]
+        elif article:
+            _add_row(article, line.split("\t"), file, number)
+    if article:
+        yield article.document(file, annotations)
+
+
+def _add_row(article: _Article, row: list[str], file: StrPath, number: int) -> None:
+    if row[1][:1].isalpha() and not _OFFSET.fullmatch(row[2] if len(row) > 5 else ""):
+        article.relations.append(Relation(row[1], row[2], row[3]))
+    elif len(row) >= 5 and _OFFSET.fullmatch(row[1]) and _OFFSET.fullmatch(row[2]):
+        identifier = row[5].strip() if len(row) > 5 else ""
+        start, end = int(row[1]), int(row[2])
+        article.records.append(Record(start, end, row[3], row[4].strip(), identifier, number))
+    else:
+        cause = "an annotation has the columns ID, start, end, text, type and identifier"
+        raise InputError(f"{cause}, with whole numbers for start and end", file, number)
+
+
+def write(documents: Iterable[Document], out: IO[str]) -> None:
+    for document in documents:
+        id = _BREAKS.sub(" ", document.id).replace("|", "_")
+        text, cut = _BREAKS.sub(" ", document.text), _title_end(document)
+        # The format puts one space after the title; where the text has none, offsets move up.
+        shift = int(bool(text[cut : cut + 1].strip()))
+        out.write(f"{id}|t|{text[:cut]}\n{id}|a|{text[cut + 1 - shift :]}\n")
+        for annotation in document.annotations:
+            start, end = annotation.start, annotation.end
+            span = f"{start + shift * (start >= cut)}\t{end + shift * (end > cut)}"
+            labels = f"{annotation.type}\t{format_identifier(annotation)}"
+            out.write(f"{id}\t{span}\t{text[start:end]}\t{labels}\n")
+        for relation in document.relations:
+            out.write(f"{id}\t{relation.type}\t{relation.first}\t{relation.second}\n")
+        out.write("\n")
+
+
+def _title_end(document: Document) -> int:
+    """Without a title, the first sentence takes its line, so that offsets stay as they are."""
+    if len(document.sections) > 1:
+        return document.sections[0].end
+    return document.sentences[0].end if document.sentences else 0

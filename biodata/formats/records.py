@@ -1,0 +1,105 @@
+"""What PubTator and BioC share: entity types, identifiers, and offsets that need checking."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from biodata.document import DOMAIN, FAMILY, GENE, SPECIES, Annotation, Document
+from biodata.errors import InputError
+from biodata.files import StrPath
+
+MAX_DOCUMENT = 10_000_000
+
+_TYPES = {
+    **dict.fromkeys(["gene", "geneorgeneproduct", "generif", "stargene"], GENE),
+    **dict.fromkeys(["domain", "domainmotif"], DOMAIN),
+    **dict.fromkeys(["species", "organismtaxon"], SPECIES),
+    "familyname": FAMILY,
+}
+# After "|" comes a HomoloGene group, and "-111" is a remark: neither is a gene.
+_IDENTIFIER = re.compile(
+    r"(?:NCBI ?Gene:|Tax:|\*)?(\d{1,10})(?:\|\d*)?(?:\((?:tax|species):(\d{1,10})\))*", re.I
+)
+_NO_IDENTIFIER = re.compile(r"(?:-\d*|NIL|None)?(?:\|\d*)?", re.I)
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    """An annotation as a file states it."""
+
+    start: int
+    end: int
+    text: str
+    type: str
+    identifier: str
+    line: int | None
+    details: Mapping[str, str] = field(default_factory=dict)
+
+
+def annotate(document: Document, records: Sequence[Record], file: StrPath) -> Document:
+    """Attach the records, with offsets in characters and each text taken from its span."""
+    if not records:
+        return document
+    text = document.text
+    spans = _character_spans(text, records)
+    for record, (start, end) in zip(records, spans, strict=True):
+        if not 0 <= start < end <= len(text):
+            cause = f"span {record.start}-{record.end} is not within the {len(text)} characters"
+            raise InputError(f"{cause} of document {document.id}", file, record.line)
+    found = [text[start:end] for start, end in spans]
+    # Published corpora misquote a few spans; only a document with none right has wrong offsets.
+    if not any(_resembles(span, record.text) for span, record in zip(found, records, strict=True)):
+        first = records[0]
+        cause = f"offsets {first.start}-{first.end} hold {found[0]!r}, not {first.text!r}"
+        raise InputError(f"{cause}; they count from the start of the title", file, first.line)
+    annotations = [
+        _annotation(record, start, span, file)
+        for record, (start, _), span in zip(records, spans, found, strict=True)
+    ]
+    distinct = dict.fromkeys(annotations)
+    return document.with_annotations(sorted(distinct, key=lambda a: (a.start, a.end)))
+
+
+def format_identifier(annotation: Annotation) -> str:
+    if not annotation.ids:
+        return str(annotation.details.get("identifier", ""))
+    taxa = annotation.taxa or [None] * len(annotation.ids)
+    return ",".join(
+        str(id) if taxon is None else f"{id}(Tax:{taxon})"
+        for id, taxon in zip(annotation.ids, taxa, strict=True)
+    )
+
+
+def _annotation(record: Record, start: int, text: str, file: StrPath) -> Annotation:
+    end, type = start + len(text), _TYPES.get(record.type.lower())
+    if type is None:
+        kept = {"identifier": record.identifier} if record.identifier else {}
+        return Annotation(start, end, text, record.type, details={**record.details, **kept})
+    taxon_of: dict[int, int | None] = {}
+    for part in map(str.strip, re.split("[,;]", record.identifier)):
+        if match := _IDENTIFIER.fullmatch(part):
+            taxon_of[int(match[1])] = int(match[2]) if match[2] else None
+        elif not _NO_IDENTIFIER.fullmatch(part):
+            cause = f"{part!r} is not an NCBI identifier such as 7157 or 22059(Tax:10090)"
+            raise InputError(cause, file, record.line)
+    taxa = tuple(taxon_of.values()) if any(taxon_of.values()) else ()
+    return Annotation(start, end, text, type, tuple(taxon_of), taxa, record.details)
+
+
+def _resembles(span: str, quoted: str) -> bool:
+    return not quoted or not span.isascii() or span.lower().split() == quoted.lower().split()
+
+
+def _character_spans(text: str, records: Sequence[Record]) -> list[tuple[int, int]]:
+    """Some corpora count UTF-8 bytes: take the reading under which more quotations are right."""
+    spans = [(record.start, record.end) for record in records]
+    if text.isascii():
+        return spans
+    data = text.encode()
+    right_as_characters = sum(text[r.start : r.end] == r.text for r in records)
+    right_as_bytes = sum(data[r.start : r.end] == r.text.encode() for r in records)
+    if right_as_characters >= right_as_bytes:
+        return spans
+    starts = [index for index, character in enumerate(text) for _ in character.encode()]
+    position = dict(enumerate([*starts, len(text)]))
+    return [(position.get(start, -1), position.get(end, -1)) for start, end in spans]
