@@ -87,5 +87,5 @@ def write(documents: Iterable[Document], out: IO[str]) -> None:
 def _title_end(document: Document) -> int:
     """Without a title, the first sentence takes its line, so that offsets stay as they are."""
     if len(document.sections) > 1:
-        return document.sections[0].end
+        return len(document.text[: document.sections[0].end].rstrip())
     return document.sentences[0].end if document.sentences else 0

@@ -18,7 +18,8 @@ _TYPES = {
 }
 # After "|" comes a HomoloGene group, and "-111" is a remark: neither is a gene.
 _IDENTIFIER = re.compile(
-    r"\*?(?:NCBI ?Gene:|Tax:|Species:)?\*?(\d{1,10})(?:\|\d*)?(?:\((?:tax|species):(\d{1,10})\))*",
+    r"\*?(?:NCBI ?Gene:|Tax:|Species:|Focus:)?\*?(\d{1,10})(?:\|\d*)?"
+    r"(?:\((?:tax|species):(\d{1,10})\))*",
     re.I,
 )
 _NO_IDENTIFIER = re.compile(r"(?:-\d*|NIL|None)?(?:\|\d*)?", re.I)
