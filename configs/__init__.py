@@ -1,0 +1,1 @@
+"""One YAML file per experiment. `genelogic run` finds these by name, from any folder."""

@@ -1,0 +1,98 @@
+"""The keys that every experiment has. A task adds its own in a subclass of `Config`."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StrictInt,
+    ValidationInfo,
+    model_validator,
+)
+
+Item = TypeVar("Item")
+
+
+def _as_list(value: Any) -> Any:
+    return [] if value is None else value if isinstance(value, list) else [value]
+
+
+def _no_repeats(items: list[Any]) -> list[Any]:
+    for index, item in enumerate(items):
+        if item in items[:index]:
+            raise ValueError(f"{item!r} is given twice")
+    return items
+
+
+def _beside_config(name: str, info: ValidationInfo) -> str:
+    if Path(name).name == name and not Path(name).suffix:
+        return name
+    folder = (info.context or {}).get("folder", Path())
+    places = [folder / Path(name).expanduser(), Path(name)]
+    return next((str(place.resolve()) for place in places if place.exists()), name)
+
+
+Several = Annotated[list[Item], BeforeValidator(_as_list), AfterValidator(_no_repeats)]
+"""A list without repeats; one item needs no brackets."""
+
+NameOrPath = Annotated[str, AfterValidator(_beside_config)]
+"""A bare word is a name. A path is sought beside the YAML file, then in the working folder."""
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Protocol(Settings):
+    folds: Annotated[StrictInt, Field(ge=2)] | None = None
+    """Cross-validate on the training data. Test data, if there is any, is scored regardless."""
+    bootstrap: Annotated[StrictInt, Field(ge=100, le=100_000)] = 2000
+
+
+class Row(Settings):
+    name: str
+    sets: Several[str] | None = None
+    baseline: str | None = None
+    published: dict[str, dict[str, float]] = {}
+    """Figures to show beside ours, by split and then by metric."""
+
+    @model_validator(mode="after")
+    def _is_one_system(self) -> Self:
+        if (self.sets is None) == (self.baseline is None):
+            raise ValueError("a row has either `sets` or `baseline`")
+        return self
+
+
+class Table(Settings):
+    title: str = ""
+    note: str = ""
+    rows: list[Row] = []
+    ablation: Literal["alone", "left_out", "added"] | None = None
+    """Adds a row for each of `sets`, after the listed `rows`."""
+    sets: Several[str] | None = None
+    always: Several[str] = []
+    """Sets that every learned row has as well."""
+    against: str | None = None
+    """The row that the others are compared with; by default the first."""
+
+    @model_validator(mode="after")
+    def _has_rows(self) -> Self:
+        if not self.rows and not self.ablation:
+            raise ValueError("a table needs `rows` or `ablation`")
+        if self.sets is not None and not self.ablation:
+            raise ValueError("`sets` are what an `ablation` varies; this table has none")
+        return self
+
+
+class Config(Settings):
+    task: str
+    title: str = ""
+    note: str = ""
+    seed: Annotated[StrictInt, Field(ge=0, lt=2**31)] = 0
+    protocol: Protocol = Protocol()
+    tables: dict[str, Table] = {}
+    """By the name of their CSV file. Without any, the model with all its sets is scored."""

@@ -1,0 +1,78 @@
+"""A figure for each table: the scores on the left, the gains with their intervals on the right."""
+
+import io
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from experiments.results import Results, TableResult
+from experiments.statistics import CONFIDENCE
+
+# Okabe and Ito's colours, which stay apart for colour-blind readers.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00")
+_LONGEST_LABEL = 44
+_STYLE = {
+    "axes.edgecolor": "#9aa3ad",
+    "axes.spines.left": False,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "font.size": 9,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "genelogic",
+    "text.parse_math": False,
+    "ytick.left": False,
+}
+
+
+def draw(results: Results, table: TableResult) -> str:
+    """SVG, the same for the same results."""
+    with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
+        height = 1.2 + len(table.rows) * (0.14 + 0.14 * len(results.splits))
+        figure = Figure(figsize=(9.6, height), layout="constrained")
+        scores, *gains = figure.subplots(1, min(len(table.rows), 2), sharey=True, squeeze=False)[0]
+        main = results.metrics[-1]
+        for index, split in enumerate(results.splits):
+            shift = 0.7 * ((index + 0.5) / len(results.splits) - 0.5)
+            colour = _COLOURS[index % len(_COLOURS)]
+            _draw_scores(scores, results, table, split, shift, colour)
+            for axes in gains:
+                _draw_gains(axes, table, split, shift, colour)
+        scores.set_xlabel(f"{main} (%)")
+        scores.set_yticks(range(len(table.rows)), [name[:_LONGEST_LABEL] for name in table.rows])
+        scores.set_ylim(len(table.rows) - 0.5, -0.5)
+        for axes in gains:
+            axes.axvline(0, color="#57606a", linewidth=0.8)
+            axes.set_xlabel(
+                f"Δ{main} against “{table.against[:_LONGEST_LABEL]}”, {CONFIDENCE:.0%} interval"
+            )
+        for axes in figure.axes:
+            for row in range(0, len(table.rows), 2):
+                axes.axhspan(row - 0.5, row + 0.5, color="#f3f5f7", linewidth=0, zorder=0)
+        handles, labels = scores.get_legend_handles_labels()
+        legend = dict(zip(labels, handles, strict=True))
+        figure.legend(legend.values(), legend, loc="outside upper center", ncols=4, frameon=False)
+        svg = io.StringIO()
+        figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
+    return svg.getvalue()
+
+
+def _draw_scores(
+    axes: Axes, results: Results, table: TableResult, split: str, shift: float, colour: str
+) -> None:
+    main = results.metrics[-1]
+    for row, score in enumerate(table.column(split).values()):
+        y = row + shift
+        axes.plot(100 * score.overall[main], y, "o", color=colour, label=results.splits[split])
+        if folds := [100 * fold[main] for fold in score.folds]:
+            axes.plot(folds, [y] * len(folds), "|", color=colour, alpha=0.45, label="Single folds")
+        if main in score.published:
+            published = 100 * score.published[main]
+            axes.plot(published, y, "D", color=colour, fillstyle="none", ms=5, label="Published")
+
+
+def _draw_gains(axes: Axes, table: TableResult, split: str, shift: float, colour: str) -> None:
+    for row, score in enumerate(table.column(split).values()):
+        if gain := score.gain:
+            axes.plot([100 * gain.low, 100 * gain.high], [row + shift] * 2, color=colour)
+            axes.plot(100 * gain.estimate, row + shift, "o", color=colour, ms=5)

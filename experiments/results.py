@@ -1,0 +1,71 @@
+"""What a run found, as the plain values that the report, the CSV files and the JSON show."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean, stdev
+
+from experiments.statistics import Interval
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class Score:
+    overall: Mapping[str, float]
+    """Over all units of the split at once."""
+    folds: Sequence[Mapping[str, float]]
+    gain: Interval | None
+    """In the last metric, over the table's `against` row."""
+    published: Mapping[str, float]
+
+    def mean(self, metric: str) -> float:
+        return fmean(fold[metric] for fold in self.folds)
+
+    def spread(self, metric: str) -> float:
+        """The sample standard deviation over the folds."""
+        return stdev(fold[metric] for fold in self.folds)
+
+
+@dataclass(frozen=True)
+class RowResult:
+    sets: Sequence[str]
+    baseline: str | None
+    scores: Mapping[str, Score]
+    """By split: `cv`, and each test set's name."""
+
+
+@dataclass(frozen=True)
+class TableResult:
+    title: str
+    note: str
+    against: str
+    rows: Mapping[str, RowResult]
+
+    def column(self, split: str) -> dict[str, Score]:
+        return {name: row.scores[split] for name, row in self.rows.items()}
+
+
+@dataclass(frozen=True)
+class Results:
+    title: str
+    notes: Sequence[str]
+    metrics: Sequence[str]
+    metric_description: str
+    splits: Mapping[str, str]
+    """Name to description."""
+    tables: Mapping[str, TableResult]
+    seconds: Mapping[str, float]
+
+    def records(self, table: str) -> Iterator[dict[str, str | float | None]]:
+        """A table as flat rows, for a CSV file or a data frame."""
+        for split in self.splits:
+            for name, score in self.tables[table].column(split).items():
+                record: dict[str, str | float | None] = {"split": split, "row": name}
+                record.update(score.overall)
+                for metric in self.metrics:
+                    record[f"{metric}_fold_mean"] = score.mean(metric) if score.folds else None
+                    record[f"{metric}_fold_sd"] = score.spread(metric) if score.folds else None
+                for key, part in (("gain", "estimate"), ("gain_low", "low"), ("gain_high", "high")):
+                    record[key] = getattr(score.gain, part, None)
+                record.update({f"{m}_published": score.published.get(m) for m in self.metrics})
+                yield record

@@ -1,0 +1,106 @@
+"""What the protocols need of a task, and all that they know of it.
+
+A task's data is a list of *units* (documents, databases, genes): the things that folds divide
+and that the bootstrap resamples.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from experiments.cache import Cache
+from experiments.config import Config
+from experiments.progress import Progress
+from experiments.statistics import Metric
+from experiments.yaml_file import YamlFile
+
+Units = NDArray[np.intp]
+
+TASKS = {"gn": "experiments.tasks.gn:GeneNormalization"}
+
+
+@dataclass(frozen=True)
+class System:
+    """What a row of a table evaluates: a model of these formula sets, or a named baseline."""
+
+    sets: tuple[str, ...] = ()
+    baseline: str | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A system's results on some units, in their order."""
+
+    statistics: Sequence[Any]
+    """For each unit, whatever the task's metric takes."""
+    predictions: Sequence[Any]
+    weights: Any = None
+    """What was learned, for `Task.save_weights`."""
+
+
+@dataclass(frozen=True)
+class Data:
+    """Units by number: those to train and cross-validate on, and the test sets by name."""
+
+    names: Sequence[str]
+    train: Units
+    tests: Mapping[str, Units]
+    checksums: Mapping[str, str]
+    notes: Sequence[str] = field(default_factory=list)
+    """What a reader of the figures must know, such as evidence that could not be held out."""
+
+
+class Evaluator(ABC):
+    """Everything that is computed once per run. It is sent to workers, so keep it small."""
+
+    @abstractmethod
+    def evaluate(self, system: System, train: Units, test: Units, seed: int) -> Outcome:
+        """Learn from `train` alone, and predict `test`."""
+
+
+class Task(ABC):
+    """The constructor only checks the configuration; `load` and `prepare` do the work."""
+
+    config_type: ClassVar[type[Config]]
+    metric: ClassVar[Metric]
+    unit: ClassVar[str] = "documents"
+    baselines: ClassVar[Sequence[str]] = ()
+
+    sets: Sequence[str]
+    """The names of the parts that an ablation can switch off."""
+
+    def __init__(self, file: YamlFile) -> None:
+        self.file = file
+        self.config = file.validate(self.config_type)
+
+    @abstractmethod
+    def load(self) -> Data: ...
+
+    @abstractmethod
+    def prepare(self, cache: Cache, progress: Progress) -> Evaluator: ...
+
+    @abstractmethod
+    def save_predictions(self, stem: Path, units: Units, predictions: Sequence[Any]) -> None:
+        """Write them to `stem` plus a suffix of the task's choice."""
+
+    @abstractmethod
+    def save_weights(self, stem: Path, weights: Any) -> None: ...
+
+    @property
+    def saves_model(self) -> bool:
+        return False
+
+    def save_model(self, folder: Path, weights: Any) -> None:
+        """Called if `saves_model`, with what all the sets learned from all the training data."""
+        raise NotImplementedError
+
+
+def task_type(name: str) -> type[Task]:
+    module, _, attribute = TASKS[name].partition(":")
+    return getattr(import_module(module), attribute)
