@@ -26,6 +26,7 @@ _SIGNATURES = {
 _UNREAD = {
     "MEDLINE": re.compile(r"^PMID- ", re.M),
     "RIS": re.compile(r"^TY  - ", re.M),
+    "BioC with other text before it": re.compile(r'"passages"\s*:|<collection>'),
     "PDF": re.compile(r"\A%PDF-"),
     "a table": re.compile(r'\A"?(?:pmid|id|title)"?[,;\t]', re.I),
 }

@@ -53,7 +53,7 @@ def _sections(node: Node) -> Iterator[Section]:
 
 
 def _record(node: Node, line: int) -> Record:
-    infons = {key: str(value or "") for key, value in (node.get("infons") or {}).items()}
+    infons = {key: str(value or "").strip() for key, value in (node.get("infons") or {}).items()}
     keys = [key for key in infons if key.lower() in _IDENTIFIER_KEYS]
     identifier = next(filter(None, [infons.pop(key) for key in keys]), "")
     if not node["locations"]:
