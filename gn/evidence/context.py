@@ -1,0 +1,136 @@
+"""What the evidence predicates share about one article, each part worked out when first needed."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from gn.knowledge import Entity, Knowledge
+from gn.mentions import Article, Mention
+from gn.spelling import stems
+
+Rows = Iterable[tuple[Any, ...]]
+Predicate = Callable[["Context"], Rows]
+
+PREDICATES: dict[str, Predicate] = {}
+"""What lists the true atoms of each evidence predicate. A real-valued row ends with its value."""
+
+
+def predicate(function: Predicate) -> Predicate:
+    """Registers `most_go_terms` as `MostGOTerms`: names match without case and underscores."""
+    PREDICATES[function.__name__.replace("_", "")] = function
+    return function
+
+
+@dataclass(frozen=True)
+class Context:
+    article: Article
+    knowledge: Knowledge
+    first_mention: int
+    first_section: int
+    """Numbers run on through a batch, so that its articles share no atom."""
+    own_pmid: int | None
+    """The article's PMID if what was curated from it must be left out of the evidence."""
+
+    @cached_property
+    def mentions(self) -> dict[int, Mention]:
+        """The mentions that have a candidate, by number."""
+        linkable = (mention for mention in self.article.mentions if mention.candidates)
+        return dict(enumerate(linkable, self.first_mention))
+
+    @cached_property
+    def candidates(self) -> list[tuple[int, Mention, int]]:
+        return [(x, each, gene) for x, each in self.mentions.items() for gene in each.candidates]
+
+    @cached_property
+    def section_of(self) -> dict[int, int]:
+        at = self.article.document.section_at
+        return {x: self.first_section + at(each.start) for x, each in self.mentions.items()}
+
+    @cached_property
+    def sentence_of(self) -> dict[int, int]:
+        at = self.article.document.sentence_at
+        return {x: at(each.start) for x, each in self.mentions.items()}
+
+    @cached_property
+    def tokens_of(self) -> dict[int, range]:
+        within = self.article.tokens.within
+        return {x: within(each.start, each.end) for x, each in self.mentions.items()}
+
+    @cached_property
+    def by_name(self) -> dict[str, list[int]]:
+        """The mentions of each folded name."""
+        groups = defaultdict(list)
+        for x, mention in self.mentions.items():
+            groups[mention.key].append(x)
+        return dict(groups)
+
+    @cached_property
+    def names_of(self) -> dict[int, set[str]]:
+        """The folded names that have each gene as a candidate."""
+        names = defaultdict(set)
+        for _, mention, gene in self.candidates:
+            names[gene].add(mention.key)
+        return dict(names)
+
+    @cached_property
+    def partners_of(self) -> dict[int, set[int]]:
+        """Each candidate's interaction partners among the article's candidates."""
+        genes = set(self.names_of)
+        return {gene: self.knowledge.partners(gene, self.own_pmid) & genes for gene in genes}
+
+    @cached_property
+    def rival_pairs(self) -> list[tuple[int, int]]:
+        """Each mention after the latest mention of each name that shares a candidate with it."""
+        return self._pairs(lambda gene: (gene,))
+
+    @cached_property
+    def partner_pairs(self) -> list[tuple[int, int]]:
+        """Likewise for the names that have a partner of one of its candidates."""
+        return self._pairs(self.partners_of.__getitem__)
+
+    def _pairs(self, related: Callable[[int], Iterable[int]]) -> list[tuple[int, int]]:
+        latest: dict[str, int] = {}
+        pairs = []
+        for y, mention in self.mentions.items():
+            genes = {other for gene in mention.candidates for other in related(gene)}
+            names = {name for gene in genes for name in self.names_of[gene]}
+            pairs += sorted((latest[name], y) for name in names if name in latest)
+            latest[mention.key] = y
+        return pairs
+
+    @cached_property
+    def go_terms_named(self) -> dict[int, set[int]]:
+        """By section."""
+        named: dict[int, set[int]] = defaultdict(set)
+        for offset, term in self.knowledge.go_terms_in(self.article.tokens):
+            named[self.first_section + self.article.document.section_at(offset)].add(term)
+        return named
+
+    @cached_property
+    def entities(self) -> list[Entity]:
+        return self.knowledge.entities(self.article.tokens)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(stems(self.article.document.text))
+
+    def entities_between(self, start: int, end: int) -> list[Entity]:
+        """Those that start in this stretch of text."""
+        first, last = (bisect_left(self.entities, at, key=lambda e: e.start) for at in (start, end))
+        return self.entities[first:last]
+
+    def entities_beside(self, x: int) -> list[Entity]:
+        sentence = self.article.document.sentences[self.sentence_of[x]]
+        return self.entities_between(sentence.start, sentence.end)
+
+    def each_name(self, describe: Callable[[Mention], Rows]) -> Iterator[tuple[Any, ...]]:
+        """Rows that depend only on a mention's name: described once, and listed for every use."""
+        described: dict[str, list[tuple[Any, ...]]] = {}
+        for x, mention in self.mentions.items():
+            if mention.name not in described:
+                described[mention.name] = list(describe(mention))
+            for row in described[mention.name]:
+                yield x, *row

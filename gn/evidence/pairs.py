@@ -1,0 +1,116 @@
+"""Evidence that ties mentions together.
+
+A mention is paired only with the latest mention of each name before it, and only where their
+candidates are the same or interact. Agreement still spreads along these chains, while the number
+of pairs grows linearly with the text and the network stays narrow enough to solve exactly.
+"""
+
+from collections.abc import Iterator
+
+from gn.cues import INFORMATION_RICH_SECTIONS, INTERACTION_WORDS
+from gn.evidence.context import Context, Rows, predicate
+from gn.mentions import Mention
+from gn.spelling import fold
+
+_APPOSITION = frozenset(["(", "/", ",", "or", ", or", "(or", "also known as", "(also known as"])
+
+
+@predicate
+def precede(context: Context) -> Rows:
+    section = context.section_of
+    return ((x, y) for x, y in context.rival_pairs if section[x] == section[y])
+
+
+@predicate
+def same_section(context: Context) -> Rows:
+    section = context.section_of
+    return ((x, y) for x, y in _both_ways(context) if section[x] == section[y])
+
+
+@predicate
+def across(context: Context) -> Rows:
+    """From a mention in an information-rich section to one in a poor section."""
+    sections = context.article.document.sections
+    is_rich = {
+        x: sections[section - context.first_section].kind in INFORMATION_RICH_SECTIONS
+        for x, section in context.section_of.items()
+    }
+    return ((x, y) for x, y in _both_ways(context) if is_rich[x] and not is_rich[y])
+
+
+def _both_ways(context: Context) -> Iterator[tuple[int, int]]:
+    for x, y in dict.fromkeys(context.rival_pairs + context.partner_pairs):
+        yield from ((x, y), (y, x))
+
+
+@predicate
+def ppi_partner(context: Context) -> Rows:
+    """Listed by section, as one article may know of an interaction that another must not."""
+    for gene, section in sorted({(g, context.section_of[x]) for x, _, g in context.candidates}):
+        yield from ((partner, gene, section) for partner in sorted(context.partners_of[gene]))
+
+
+@predicate
+def has_word(context: Context) -> Rows:
+    """Of the words of the mention's sentence, only the interaction keywords are listed."""
+    tokens = context.article.tokens
+    for x, sentence in context.sentence_of.items():
+        words = INTERACTION_WORDS.intersection(tokens.keys[tokens.sentences[sentence]])
+        yield from ((x, word) for word in sorted(words))
+
+
+@predicate
+def ppi_keyword(context: Context) -> Rows:
+    return ((word,) for word in sorted(INTERACTION_WORDS.intersection(context.article.tokens.keys)))
+
+
+@predicate
+def may_corefer(context: Context) -> Rows:
+    return context.rival_pairs
+
+
+@predicate
+def relation(context: Context) -> Rows:
+    """String match, alias, abbreviation or apposition, after Soon et al. (2001)."""
+    mentions, text = context.mentions, context.article.document.text
+    for x, y in context.rival_pairs:
+        yield x, y, _relation(mentions[x], mentions[y], text)
+
+
+def _relation(first: Mention, second: Mention, text: str) -> str:
+    if first.key == second.key:
+        return "same name" if first.name == second.name else "same but for case"
+    if second.key == fold(first.twin):
+        return "abbreviation"
+    if second.start - first.end < 20 and text[first.end : second.start].strip() in _APPOSITION:
+        return "apposition"
+    shared = first.matches.keys() & second.matches.keys()
+    strengths = [{first.matches[g].strength, second.matches[g].strength} for g in shared]
+    if any("partial" not in each for each in strengths):
+        return "alias"
+    return "similar"
+
+
+@predicate
+def distance(context: Context) -> Rows:
+    sentence = context.sentence_of
+    return ((x, y, min(sentence[y] - sentence[x], 3)) for x, y in context.rival_pairs)
+
+
+@predicate
+def same_number(context: Context) -> Rows:
+    mentions = context.mentions
+    pairs = context.rival_pairs
+    return ((x, y) for x, y in pairs if mentions[x].is_plural == mentions[y].is_plural)
+
+
+@predicate
+def next_mention(context: Context) -> Rows:
+    """Neighbours in reading order, with whether a list, a sentence or more lies between them."""
+    mentions, text = context.mentions, context.article.document.text
+    for x in list(mentions)[:-1]:
+        if context.sentence_of[x] != context.sentence_of[x + 1]:
+            yield x, x + 1, "apart"
+        else:
+            gap = text[mentions[x].end : mentions[x + 1].start].strip(" ,/-()")
+            yield x, x + 1, "list" if gap in ("", "and", "or") else "sentence"

@@ -1,0 +1,172 @@
+"""The Markov network of a batch of articles: evidence in, links out."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+import mln
+from biodata.document import GENE, Document
+from biodata.errors import InputError, unknown
+from biodata.kb import KnowledgeBase
+from gn.evidence import PREDICATES, Context
+from gn.formula_sets import formula_files
+from gn.knowledge import Knowledge
+from gn.mentions import Article, Mention
+from gn.scoring import is_human
+from mln.logic import Atom, leaves
+
+HIDDEN = ("NormalizeTo", "Coreference", "HumanGene")
+
+World = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, eq=False)
+class ArticleNetwork:
+    """Ground a corpus once: a fold is then `select`, and an ablation is `only`."""
+
+    network: mln.Network
+    articles: Sequence[Article]
+    mentions: Sequence[Mention]
+    article_of: NDArray[np.intp]
+    """For each mention, its index in `articles`, or -1 if `select` has left that out."""
+    kb: KnowledgeBase
+
+    @cached_property
+    def article_of_atom(self) -> NDArray[np.intp]:
+        owners = np.zeros(self.network.atom_count, np.intp)
+        for table in map(self.network.atoms, HIDDEN):
+            owners[table.ids] = self.article_of[table.columns[0].astype(np.intp)]
+        return owners
+
+    def select(self, indices: Sequence[int] | NDArray[np.intp]) -> Self:
+        """The network of these articles, in this order. It takes the same weights."""
+        renumbered = np.full(len(self.articles) + 1, -1)
+        renumbered[np.asarray(indices, np.intp)] = np.arange(len(indices))
+        return replace(
+            self,
+            network=self.network.subset(renumbered[self.article_of_atom] >= 0),
+            articles=[self.articles[index] for index in indices],
+            article_of=renumbered[self.article_of],
+        )
+
+    def only(self, sets: Collection[str]) -> Self:
+        """With the soft formulas of the other sets switched off."""
+        return replace(self, network=self.network.only(sets))
+
+    def learn(self, learner: str, **options: Any) -> NDArray[np.float64]:
+        """A weight for each of `network.features`, from the articles' gold annotations."""
+        return make_learner(learner, **options).fit(self.network, self.gold_world()).weights_
+
+    def infer(self, weights: NDArray[np.float64], jobs: int | None = 1) -> list[Document]:
+        return self.links(mln.most_probable(self.network, weights, jobs=jobs).world)
+
+    def links(self, world: World) -> list[Document]:
+        """Each article's document, annotated with the links that are true in a world."""
+        table = self.network.atoms("NormalizeTo")
+        chosen: list[list[tuple[Mention, int]]] = [[] for _ in self.articles]
+        for x, gene in sorted(table.take(world[table.ids]).rows()):
+            chosen[self.article_of[int(x)]].append((self.mentions[int(x)], int(gene)))
+        pairs = zip(self.articles, chosen, strict=True)
+        return [article.with_links(links, self.kb) for article, links in pairs]
+
+    def gold_world(self) -> World:
+        """A mention has the IDs of the gold genes it overlaps, and corefers where they agree."""
+        ids = {x: self._gold_ids(x) for x in np.flatnonzero(self.article_of >= 0).tolist()}
+        link = {x: min(ids[x] & set(self.mentions[x].candidates), default=None) for x in ids}
+        truths: dict[str, Any] = {
+            "NormalizeTo": lambda x, gene: link[x] == gene,
+            "Coreference": lambda x, y: not ids[x].isdisjoint(ids[y]),
+            "HumanGene": lambda x: any(is_human(gene, self.kb) for gene in ids[x]),
+        }
+        world = np.zeros(self.network.atom_count, bool)
+        for name, is_true in truths.items():
+            table = self.network.atoms(name)
+            world[table.ids] = [is_true(*row) for row in table.rows()]
+        return world
+
+    def _gold_ids(self, x: int) -> set[int]:
+        mention, document = self.mentions[x], self.articles[self.article_of[x]].document
+        return {
+            _current_id(self.kb, id)
+            for gold in document.annotations
+            if gold.start < mention.end and mention.start < gold.end and gold.type == GENE
+            for id in gold.ids
+        }
+
+
+_current_id = lru_cache(1 << 14)(KnowledgeBase.current_id)
+
+
+def read_formulas(sets: Iterable[str]) -> mln.Model:
+    """The model of these packaged formula sets and `.mln` files, with no weights learned."""
+    return read_formula_files(formula_files(sets))
+
+
+def read_formula_files(files: Iterable[Path]) -> mln.Model:
+    formulas = mln.read_model(files)
+    for name in _observed(formulas):
+        if name.lower() not in PREDICATES:
+            place = formulas.predicates[name].place
+            raise mln.MlnError(f"{name} is declared, but gn.evidence does not list it", place)
+    return formulas
+
+
+def make_learner(name: str, **options: Any) -> Any:
+    if name not in mln.LEARNERS:
+        raise InputError(unknown("learner", name, mln.LEARNERS))
+    known = [field.name for field in fields(mln.LEARNERS[name]) if field.init]
+    for option in sorted(options.keys() - set(known)):
+        raise InputError(unknown(f"option of {name}", option, known))
+    return mln.LEARNERS[name](**options)
+
+
+def ground(
+    articles: Iterable[Article],
+    formulas: mln.Model,
+    knowledge: Knowledge,
+    *,
+    without_own_evidence: bool = False,
+) -> ArticleNetwork:
+    """One network for all the articles.
+
+    For training and scoring, set `without_own_evidence`: publication counts, GO terms and
+    interactions then leave out whatever was curated from the article itself. Nothing else
+    ever reads a PMID.
+    """
+    contexts, mentions, sections = [], 0, 0
+    for article in articles:
+        pmid = article.document.pmid if without_own_evidence else None
+        contexts.append(context := Context(article, knowledge, mentions, sections, pmid))
+        mentions += len(context.mentions)
+        sections += len(article.document.sections)
+    return ArticleNetwork(
+        mln.ground(formulas, evidence(contexts, formulas), query=HIDDEN),
+        [context.article for context in contexts],
+        [mention for context in contexts for mention in context.mentions.values()],
+        np.repeat(np.arange(len(contexts)), [len(context.mentions) for context in contexts]),
+        knowledge.kb,
+    )
+
+
+def evidence(contexts: Sequence[Context], formulas: mln.Model) -> mln.Database:
+    """The true atoms of the observed predicates that the formulas use."""
+    database = mln.Database(formulas)
+    for name in _observed(formulas):
+        declared, rows_of = formulas.predicates[name], PREDICATES[name.lower()]
+        arity, is_real = len(declared.types), bool(declared.returns)
+        rows = [row for context in contexts for row in rows_of(context)]
+        columns = list(zip(*rows, strict=True)) or [()] * (arity + is_real)
+        database.add(name, *columns[:arity], values=columns[arity] if is_real else None)
+    return database
+
+
+def _observed(formulas: mln.Model) -> list[str]:
+    atoms = (leaf for rule in formulas.rules for leaf in leaves(rule.with_scale))
+    return sorted({atom.predicate for atom in atoms if isinstance(atom, Atom)} - set(HIDDEN))

@@ -1,0 +1,116 @@
+"""A trained model, and the folder in which it is kept."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Self
+
+import mln
+from biodata.document import Document
+from biodata.errors import InputError
+from biodata.files import StrPath
+from biodata.kb import KnowledgeBase
+from gn.formula_sets import DECLARATIONS
+from gn.knowledge import Knowledge
+from gn.mentions import MentionFinder
+from gn.names import NameIndex
+from gn.network import ground, read_formula_files
+from gn.settings import Settings
+from gn.storage import read_json
+from gn.tagger.model import Tagger
+from gn.weights import Weights
+
+PACKAGED_MODEL = Path(__file__).with_name("model")
+BATCH_SIZE = 64
+"""Articles that are grounded together: enough to spread the fixed cost of each formula's query."""
+
+_FORMAT = "genelogic model 1"
+_ABOUT, _TAGGER, _NAMES, _WEIGHTS = "model.json", "tagger.npz", "names.npz", "weights.json"
+_KB, _FORMULAS = "kb.npz", "formulas"
+
+
+@dataclass(frozen=True, eq=False)
+class Normalizer:
+    settings: Settings
+    knowledge: Knowledge
+    tagger: Tagger
+    formula_files: tuple[Path, ...]
+    weights: Weights
+
+    def __post_init__(self) -> None:
+        self.weights.check(self.formulas)
+
+    @cached_property
+    def formulas(self) -> mln.Model:
+        return read_formula_files(self.formula_files)
+
+    @cached_property
+    def find_mentions(self) -> MentionFinder:
+        return MentionFinder(self.tagger, self.knowledge.names, self.settings.mentions)
+
+    def __call__(self, documents: Iterable[Document]) -> Iterator[Document]:
+        """Each document in turn, with its links in place of any annotations that it had."""
+        for batch in batches(documents):
+            network = ground(map(self.find_mentions, batch), self.formulas, self.knowledge)
+            yield from network.infer(self.weights.vector(network.network))
+
+    def save(self, folder: StrPath) -> None:
+        """Write a new folder, whole or not at all. The packaged knowledge base is not copied."""
+        folder = Path(folder)
+        if folder.exists() and any(folder.iterdir()):
+            raise InputError("is not empty; a model is saved only to a new folder", folder)
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=folder.parent, prefix=".partial-") as scratch:
+            self._write(Path(scratch) / "model")
+            (Path(scratch) / "model").replace(folder)
+
+    def _write(self, folder: Path) -> None:
+        kb = self.knowledge.kb
+        (folder / _FORMULAS).mkdir(parents=True)
+        for file in self.formula_files:
+            (folder / _FORMULAS / file.name).write_bytes(file.read_bytes())
+        self.tagger.save(folder / _TAGGER)
+        self.knowledge.names.save(folder / _NAMES)
+        self.weights.save(folder / _WEIGHTS)
+        if kb.checksum != KnowledgeBase.load().checksum:
+            kb.save(folder / _KB)
+        settings = asdict(self.settings) | {"formulas": [f.stem for f in self.formula_files[1:]]}
+        about = {"format": _FORMAT, "knowledge_base": kb.checksum, "settings": settings}
+        (folder / _ABOUT).write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")
+
+    @classmethod
+    def load(cls, folder: StrPath = PACKAGED_MODEL) -> Self:
+        folder = Path(folder)
+        if not (folder / _ABOUT).is_file():
+            raise InputError(f"not a model folder: it has no {_ABOUT}", folder)
+        about = read_json(folder / _ABOUT, _FORMAT)
+        settings = _settings(about, folder / _ABOUT)
+        kb = KnowledgeBase.load(folder / _KB) if (folder / _KB).exists() else KnowledgeBase.load()
+        if kb.checksum != about.get("knowledge_base"):
+            raise InputError("was trained with another knowledge base; train it again", folder)
+        sets = (DECLARATIONS.stem, *settings.formulas)
+        return cls(
+            settings,
+            Knowledge(kb, NameIndex.load(folder / _NAMES)),
+            Tagger.load(folder / _TAGGER),
+            tuple(folder / _FORMULAS / f"{name}.mln" for name in sets),
+            Weights.load(folder / _WEIGHTS),
+        )
+
+
+def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    remaining = iter(documents)
+    return iter(lambda: list(islice(remaining, BATCH_SIZE)), [])
+
+
+def _settings(about: Mapping[str, object], file: Path) -> Settings:
+    try:
+        return Settings.from_dict(about["settings"])  # type: ignore[arg-type]
+    except (KeyError, TypeError, AttributeError, InputError) as error:
+        raise InputError(f"its settings are not valid: {error}", file) from error

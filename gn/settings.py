@@ -1,0 +1,94 @@
+"""Everything that tells one model from another, as plain frozen data."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from biodata.document import DOMAIN, FAMILY, GENE
+from biodata.errors import InputError, unknown
+from gn.formula_sets import BEST_SETS, PAPER_SETS
+from gn.tagger.features import FEATURE_GROUPS
+
+
+@dataclass(frozen=True, kw_only=True)
+class TaggerSettings:
+    features: tuple[str, ...] = ("word", "orthographic", "affixes", "context", "part_of_speech")
+    types: tuple[str, ...] = (GENE,)
+    """The annotation types to learn, each with labels of its own."""
+    l1: float = 0.2
+    l2: float = 0.2
+    iterations: int = 100
+
+    def __post_init__(self) -> None:
+        for group in self.features:
+            if group not in FEATURE_GROUPS:
+                raise InputError(unknown("feature group", group, FEATURE_GROUPS))
+        if not self.features or GENE not in self.types:
+            raise InputError(f"the tagger needs a feature group, and {GENE} among its types")
+        _require_at_least(self, l1=0, l2=0, iterations=1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class MentionSettings:
+    refine: bool = True
+    """Search the whole article for the names that were tagged and mapped somewhere in it."""
+    partial_matches: int = 3
+    """At most this many candidates by partial match, for a name with no exact one."""
+    split_composites: bool = False
+    doubtful: float = 1.0
+    """Untagged words at least this likely to be a gene are passed on for the network to decide."""
+    borrow: bool = False
+    """Give a shortened name the candidates of the article's fuller names: "L1" those of "L1CAM"."""
+
+    def __post_init__(self) -> None:
+        _require_at_least(self, partial_matches=0, doubtful=0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The defaults are the paper's model."""
+
+    tagger: TaggerSettings = field(default_factory=TaggerSettings)
+    mentions: MentionSettings = field(default_factory=MentionSettings)
+    formulas: tuple[str, ...] = PAPER_SETS
+    """Names of packaged formula sets, or paths of `.mln` files."""
+    learner: str = "likelihood"
+    """A key of `mln.LEARNERS`."""
+    learner_options: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    tagger_folds: int = 3
+    """Training articles that the tagger also learns from are tagged in this many held-out parts."""
+
+    def __post_init__(self) -> None:
+        _require_at_least(self, tagger_folds=2)
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        """The inverse of `dataclasses.asdict`, also after a trip through JSON or YAML."""
+        parts = _with_tuples(data)
+        parts["tagger"] = TaggerSettings(**_with_tuples(data.get("tagger", {})))
+        parts["mentions"] = MentionSettings(**data.get("mentions", {}))
+        return cls(**parts)
+
+
+def _with_tuples(data: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in data.items()}
+
+
+def _require_at_least(settings: object, **least: float) -> None:
+    for name, bound in least.items():
+        if getattr(settings, name) < bound:
+            raise InputError(f"{name} must be at least {bound}, not {getattr(settings, name)}")
+
+
+PAPER = Settings()
+BEST = Settings(
+    tagger=TaggerSettings(
+        features=(
+            *("word", "orthographic", "affixes", "context"),
+            *("compound", "word_pairs", "lexicon", "abbreviation"),
+        ),
+        types=(GENE, FAMILY, DOMAIN),
+    ),
+    mentions=MentionSettings(split_composites=True, doubtful=0.05, borrow=True),
+    formulas=BEST_SETS,
+)

@@ -1,0 +1,80 @@
+"""Orthographic variants: the keys under which two spellings of a name count as the same."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+GREEK = {
+    "α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "ζ": "zeta",
+    "η": "eta", "θ": "theta", "ι": "iota", "κ": "kappa", "λ": "lambda", "μ": "mu",
+    "σ": "sigma", "τ": "tau", "ω": "omega", "ß": "beta",
+}  # fmt: skip
+_ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx"
+_SHORTER = {
+    **{numeral: str(value) for value, numeral in enumerate(_ROMAN.split(), 1)},
+    **{name: name[0] for name in GREEK.values()},
+}
+_FILLERS = re.compile(
+    "of|the|for|and|to|in|with|human|protein|gene|type|subunit|chain|isoform|form|precursor"
+    "|family|member|polypeptide|class|homolog(?:ue)?|kda?|molecule"
+)
+_LONG_GREEK = "alpha|beta|gamma|delta|epsilon|kappa|zeta|theta"
+_TERM = re.compile(rf"{_LONG_GREEK}|(?:(?!{_LONG_GREEK})[a-z])+|\d+")
+_SPELL_GREEK = str.maketrans(GREEK)
+_NOT_ALPHANUMERIC = re.compile(r"[^a-z0-9]+")
+_SHAPES = (("[A-Z]+", "A"), ("[a-zα-ω]+", "a"), (r"\d+", "0"))
+CACHED_WORDS = 1 << 17
+
+
+def _plain(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    return unicodedata.normalize("NFKD", text).lower().translate(_SPELL_GREEK)
+
+
+@lru_cache(CACHED_WORDS)
+def fold(text: str) -> str:
+    """The name without case, accents or punctuation: "TNF-α" gives "tnfalpha"."""
+    return _NOT_ALPHANUMERIC.sub("", _plain(text))
+
+
+def terms(text: str) -> list[str]:
+    """The words that tell a name from others: "Integrin β-II chains" gives integrin, b, 2."""
+    return [term for word in text.split() for term in _terms_of_word(word)]
+
+
+@lru_cache(CACHED_WORDS)
+def _terms_of_word(word: str) -> tuple[str, ...]:
+    stems = (_stem(term) for term in _TERM.findall(_plain(word)))
+    return tuple(_SHORTER.get(stem, stem) for stem in stems if not _FILLERS.fullmatch(stem))
+
+
+def _stem(word: str) -> str:
+    if len(word) > 4 and word.endswith("s") and not word.endswith(("ss", "is", "us")):
+        word = word[:-1]
+    return word.replace("our", "or").replace("ae", "e") if len(word) > 5 else word
+
+
+def stems(text: str) -> list[str]:
+    """The terms that carry meaning, cut short so that "apoptosis" meets "apoptotic"."""
+    return [stem for word in text.split() for stem in _stems_of_word(word)]
+
+
+@lru_cache(CACHED_WORDS)
+def _stems_of_word(word: str) -> tuple[str, ...]:
+    return tuple(term[:6] for term in _terms_of_word(word) if len(term) > 2)
+
+
+def loose_key(text: str) -> str:
+    """A key that also ignores fillers, plurals, Roman numerals and the order of long words."""
+    parts = terms(text)
+    words = sorted(part for part in parts if len(part) > 4)
+    return "".join(words + [part for part in parts if len(part) <= 4])
+
+
+@lru_cache(CACHED_WORDS)
+def shape(text: str) -> str:
+    """Runs of capitals, small letters and digits as A, a and 0: "hSmad4" gives "aAa0"."""
+    for pattern, letter in _SHAPES:
+        text = re.sub(pattern, letter, text)
+    return text
