@@ -25,17 +25,21 @@ def load_corpus(name: StrPath, *, without: Iterable[str] = ()) -> list[Document]
     for id, count in Counter(document.id for document in documents).most_common(1):
         if count > 1:
             raise InputError(f"document {id} occurs {count} times", name)
-    dropped = set(without)
-    return [document for document in documents if document.id not in dropped]
+    return merge_corpora([documents], without=without)
 
 
 def load_corpora(names: Iterable[StrPath], *, without: Iterable[str] = ()) -> list[Document]:
+    return merge_corpora(map(load_corpus, names), without=without)
+
+
+def merge_corpora(
+    corpora: Iterable[Sequence[Document]], *, without: Iterable[str] = ()
+) -> list[Document]:
     """Several corpora as one. A document that they share is taken from the first."""
-    documents: list[Document] = []
-    seen = set(without)
-    for name in names:
-        documents += load_corpus(name, without=seen)
-        seen.update(document.id for document in documents)
+    seen, documents = set(without), []
+    for corpus in corpora:
+        documents += [document for document in corpus if document.id not in seen]
+        seen.update(document.id for document in corpus)
     return documents
 
 
@@ -62,8 +66,8 @@ def _find(name: StrPath) -> Corpus:
         return Corpus(lambda: sorted(file for file in path.glob("[!.]*") if file.is_file()))
     if path.exists():
         return Corpus(lambda: [path])
-    if path.suffix:
-        raise InputError("no such file", name)
+    if path.suffix or path.name != str(name):
+        raise InputError(f"there is no file {name}")
     raise InputError(unknown("corpus", path.name, CORPORA))
 
 

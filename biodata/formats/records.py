@@ -49,11 +49,13 @@ def annotate(document: Document, records: Sequence[Record], file: StrPath) -> Do
             cause = f"span {record.start}-{record.end} is not within the {len(text)} characters"
             raise InputError(f"{cause} of document {document.id}", file, record.line)
     found = [text[start:end] for start, end in spans]
-    # Published corpora misquote a few spans; only a document with none right has wrong offsets.
-    if not any(_resembles(span, record.text) for span, record in zip(found, records, strict=True)):
-        first = records[0]
-        cause = f"offsets {first.start}-{first.end} hold {found[0]!r}, not {first.text!r}"
-        raise InputError(f"{cause}; they count from the start of the title", file, first.line)
+    misquoted = [(s, r) for s, r in zip(found, records, strict=True) if not _resembles(s, r.text)]
+    # Published corpora misquote a few spans; where most are, the offsets are wrong.
+    if len(misquoted) == len(records) or len(misquoted) > max(len(records) / 2, 2):
+        span, first = misquoted[0]
+        cause = f"offsets {first.start}-{first.end} hold {span!r}, not {first.text!r}"
+        hint = "they count from the start of the title, and include any spaces at its end"
+        raise InputError(f"{cause}; {hint}", file, first.line)
     annotations = [
         _annotation(record, start, span, file)
         for record, (start, _), span in zip(records, spans, found, strict=True)
