@@ -17,8 +17,10 @@ from pydantic import (
 Item = TypeVar("Item")
 
 
-def _as_list(value: Any) -> Any:
-    return [] if value is None else value if isinstance(value, list) else [value]
+def as_list(value: Any) -> Any:
+    if isinstance(value, str):
+        return [item.strip() for item in value.split(",")]
+    return [] if value is None else value
 
 
 def _no_repeats(items: list[Any]) -> list[Any]:
@@ -36,8 +38,8 @@ def _beside_config(name: str, info: ValidationInfo) -> str:
     return next((str(place.resolve()) for place in places if place.exists()), name)
 
 
-Several = Annotated[list[Item], BeforeValidator(_as_list), AfterValidator(_no_repeats)]
-"""A list without repeats; one item needs no brackets."""
+Several = Annotated[list[Item], BeforeValidator(as_list), AfterValidator(_no_repeats)]
+"""A list without repeats; the brackets may be left out."""
 
 NameOrPath = Annotated[str, AfterValidator(_beside_config)]
 """A bare word is a name. A path is sought beside the YAML file, then in the working folder."""

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-import configs
 from biodata.errors import InputError, unknown
 from biodata.files import StrPath
 from experiments.cache import Cache
@@ -18,7 +17,7 @@ from experiments.run_folder import run_folder, write_results
 from experiments.task import TASKS, System, Task, task_type
 from experiments.yaml_file import YamlFile
 
-PACKAGED = Path(configs.__file__).parent
+PACKAGED = Path(__file__).parents[1] / "configs"
 
 
 def run(
@@ -34,17 +33,20 @@ def run(
     `overrides` are `KEY=VALUE` strings. The run folder is written if `out` is given. The results
     are the same for any number of `jobs`.
     """
-    task, progress = open_task(config, overrides), Progress(quiet=quiet)
+    task, cache, progress = open_task(config, overrides), Cache(), Progress(quiet=quiet)
     tables = plan_tables(task)
-    data = task.load()
+    data = task.load(cache, progress)
     splits = plan_splits(task, data)
     tables = tables if splits else []
+    published = {name for table in tables for row in table.rows for name in row.published}
+    for name in sorted(published - {split.name for split in splits}):
+        progress.say(f"Figures published for {name!r} are not shown: this run has no such split")
     names = {row.system: row.name for table in tables[::-1] for row in table.rows[::-1]}
     whole = System(tuple(task.sets))
     if task.saves_model:
         names.setdefault(whole, ALL_SETS)
     with nullcontext() if out is None else run_folder(Path(out), progress.say) as folder:
-        evaluator = task.prepare(Cache(), progress)
+        evaluator = task.prepare(list(names), cache, progress)
         evaluations = evaluate(
             evaluator,
             list(names),

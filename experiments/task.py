@@ -57,7 +57,7 @@ class Data:
 
 
 class Evaluator(ABC):
-    """Everything that is computed once per run. It is sent to workers, so keep it small."""
+    """Everything that is computed once per run. Workers share it."""
 
     @abstractmethod
     def evaluate(self, system: System, train: Units, test: Units, seed: int) -> Outcome:
@@ -80,10 +80,10 @@ class Task(ABC):
         self.config = file.validate(self.config_type)
 
     @abstractmethod
-    def load(self) -> Data: ...
+    def load(self, cache: Cache, progress: Progress) -> Data: ...
 
     @abstractmethod
-    def prepare(self, cache: Cache, progress: Progress) -> Evaluator: ...
+    def prepare(self, systems: Sequence[System], cache: Cache, progress: Progress) -> Evaluator: ...
 
     @abstractmethod
     def save_predictions(self, stem: Path, units: Units, predictions: Sequence[Any]) -> None:

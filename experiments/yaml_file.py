@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -43,6 +44,14 @@ class YamlFile:
         while keys and keys not in self._places:
             keys = keys[:-1]
         return InputError(cause, *self._places.get(keys, (self.path, None)))
+
+    @contextmanager
+    def blame(self, *keys: str | int) -> Iterator[None]:
+        """An `InputError` within that names no file is taken to be about the value at `keys`."""
+        try:
+            yield
+        except InputError as error:
+            raise error if error.file else self.error(keys, error.cause) from None
 
     def _override(self, override: str) -> None:
         origin = f"--set {override}"

@@ -29,11 +29,11 @@ class Toy(Task, Evaluator):
     sets = ("one", "two", "idle")
     calls = None
 
-    def load(self):
+    def load(self, cache, progress):
         tests = {"held": np.arange(20, 30)} if self.config.data.test else {}
         return Data([f"u{n}" for n in range(30)], np.arange(20), tests, {"toy": "0"})
 
-    def prepare(self, cache, progress):
+    def prepare(self, systems, cache, progress):
         return self
 
     def evaluate(self, system, train, test, seed):

@@ -1,1 +1,0 @@
-"""One YAML file per experiment. `genelogic run` finds these by name, from any folder."""
