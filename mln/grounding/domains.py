@@ -1,0 +1,56 @@
+"""The constants of each type, interned as small integers."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import repeat
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from mln.database import Database
+from mln.logic import Constant
+from mln.model import Model
+
+ABSENT = -1
+
+_written_constants: WeakKeyDictionary[Model, list[tuple[Constant, str]]] = WeakKeyDictionary()
+
+
+class Domain:
+    """Constants in sorted order, so that no result depends on the order of the evidence."""
+
+    def __init__(self, constants: Iterable[Constant]) -> None:
+        distinct = set(constants)
+        integers = sorted(constant for constant in distinct if isinstance(constant, int))
+        self.constants: list[Constant] = [*integers, *sorted(distinct.difference(integers))]
+        self.all_integers = len(integers) == len(distinct)
+        self._code_of = {constant: code for code, constant in enumerate(self.constants)}
+
+    def __len__(self) -> int:
+        return len(self.constants)
+
+    @cached_property
+    def array(self) -> np.ndarray:
+        return np.array(self.constants, np.int64 if self.all_integers else object)
+
+    def code(self, constant: Constant) -> int:
+        return self._code_of.get(constant, ABSENT)
+
+    def codes(self, constants: Sequence[Constant]) -> np.ndarray:
+        found = map(self._code_of.get, constants, repeat(ABSENT))
+        return np.fromiter(found, np.int32, len(constants))
+
+
+def collect_domains(model: Model, database: Database) -> dict[str, Domain]:
+    """A type holds every constant met at a position of that type, in the model or the evidence."""
+    members: dict[str, set[Constant]] = defaultdict(set)
+    for kind, constants in (*model.constants.items(), *database.typed_constants(database.facts)):
+        members[kind].update(constants)
+    if model not in _written_constants:
+        terms = (use for rule in model.rules for use in model.typed_terms(rule.with_scale))
+        _written_constants[model] = [(t, kind) for t, kind in terms if isinstance(t, int | str)]
+    for constant, kind in _written_constants[model]:
+        members[kind].add(constant)
+    kinds = {kind for predicate in model.predicates.values() for kind in predicate.column_types}
+    return {kind: Domain(members[kind]) for kind in kinds}

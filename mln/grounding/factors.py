@@ -1,0 +1,178 @@
+"""Ground clauses become factors in canonical form, and equal factors become one."""
+
+import numpy as np
+
+from mln.compiled import helper, kernel, scramble
+from mln.graph import Graph
+from mln.grounding.queries import GroundClauses
+from mln.network import Terms
+
+_FACTORS, _TERMS = range(2)
+_NEVER_BROKEN, _ALWAYS_BROKEN = -1, -2
+
+
+class FactorStore:
+    """A factor is a row of integer coefficients, broken when its sum is from `low` to `high`."""
+
+    def __init__(self) -> None:
+        self.used = np.zeros(2, np.int64)
+        self.indptr = np.zeros(1, np.int32)
+        self.indices, self.data, self.low, self.high = (np.empty(0, np.int32) for _ in range(4))
+        self.last_term, self.term_factor, self.term_feature = np.empty((3, 0), np.int32)
+        self.multiplier = np.empty(0)
+        self.slots = np.empty(0, np.int32)
+
+    def reserve(self, clauses: int, literals: int) -> None:
+        """Make room for more. Memory that is reserved but never written costs nothing."""
+        factors, terms = self.used
+        edges = self.indptr[factors]
+        for names, used, more in (
+            (("indptr", "low", "high", "last_term"), factors + 1, clauses),
+            (("indices", "data"), edges, literals),
+            (("term_factor", "term_feature", "multiplier"), terms, clauses),
+        ):
+            for name in names:
+                old = getattr(self, name)
+                if used + more > len(old):
+                    new = np.empty(max(used + more, 2 * len(old)), old.dtype)
+                    new[: min(used, len(old))] = old[:used]
+                    setattr(self, name, new)
+
+    def add(
+        self, clauses: GroundClauses, features: np.ndarray, multipliers: np.ndarray, hard: bool
+    ) -> int | None:
+        """Add clauses. If one is hard and broken in every world, stop and give its row."""
+        self.reserve(len(features), len(clauses.literals))
+        needed = 2 * int(self.used[_FACTORS] + len(features))
+        grown = needed > len(self.slots)
+        if grown:
+            self.slots = np.zeros(2 ** needed.bit_length(), np.int32)
+        factors = (self.indptr, self.indices, self.data, self.low, self.high)
+        terms = (self.last_term, self.term_factor, self.term_feature, self.multiplier)
+        new = (features.astype(np.int32, copy=False), multipliers.astype(np.float64, copy=False))
+        row = _add(tuple(clauses), *new, hard, factors, terms, self.slots, grown, self.used)
+        return None if row < 0 else row
+
+    def finish(self, atom_count: int) -> tuple[Graph, np.ndarray, np.ndarray, Terms]:
+        factors, count = self.used
+        edges = self.indptr[factors]
+        graph = Graph(
+            self.indptr[: factors + 1], self.indices[:edges], self.data[:edges], atom_count
+        )
+        terms = Terms(self.term_factor[:count], self.term_feature[:count], self.multiplier[:count])
+        return graph, self.low[:factors], self.high[:factors], terms
+
+
+@kernel
+def _add(
+    clauses: tuple,
+    features: np.ndarray,
+    multipliers: np.ndarray,
+    hard: bool,
+    factors: tuple,
+    terms: tuple,
+    slots: np.ndarray,
+    rehash: bool,
+    used: np.ndarray,
+) -> int:
+    indptr, indices, data, low, high = factors
+    last_term, term_factor, term_feature, term_multiplier = terms
+    for factor in range(used[_FACTORS] if rehash else 0):
+        slots[_find_slot(factors, slots, factor)] = factor + 1
+    for row in range(len(features)):
+        new, multiplier = used[_FACTORS], multipliers[row]
+        length = _write_factor(clauses, row, factors, new)
+        if length == _ALWAYS_BROKEN and hard:
+            return row
+        if length < 0:
+            continue
+        if length == 1 and low[new] == 0 and not hard:
+            # A cost for being false is, but for a constant, a reward for being true.
+            data[indptr[new]], low[new], high[new], multiplier = -1, -1, -1, -multiplier
+        slot = _find_slot(factors, slots, new)
+        if slots[slot] == 0:
+            slots[slot], last_term[new] = new + 1, -1
+            used[_FACTORS] += 1
+        factor = slots[slot] - 1
+        term = last_term[factor]
+        if term < 0 or term_feature[term] != features[row]:
+            term = last_term[factor] = used[_TERMS]
+            term_factor[term], term_feature[term], term_multiplier[term] = factor, features[row], 0
+            used[_TERMS] += 1
+        term_multiplier[term] += multiplier
+    return -1
+
+
+@helper
+def _write_factor(clauses: tuple, row: int, factors: tuple, new: int) -> int:
+    """Write a clause after the last factor. Gives its length, or a code if it is a constant."""
+    starts, literals, counted, clause_low, clause_high = clauses
+    indptr, indices, data, low, high = factors
+    first = end = indptr[new]
+    shift = 0
+    for position in range(starts[row], starts[row + 1]):
+        if literals[position] == 0:
+            continue
+        # One true plain literal outweighs all the counted ones, and lifts the sum out of range.
+        plain = position < starts[row + 1] - counted[row]
+        coefficient = counted[row] + 1 if plain else 1
+        if literals[position] < 0:
+            shift += coefficient
+            coefficient = -coefficient
+        atom, place = abs(literals[position]) - 1, end
+        while place > first and indices[place - 1] > atom:
+            place -= 1
+        if place > first and indices[place - 1] == atom:
+            data[place - 1] += coefficient
+            continue
+        for later in range(end, place, -1):
+            indices[later], data[later] = indices[later - 1], data[later - 1]
+        indices[place], data[place] = atom, coefficient
+        end += 1
+
+    kept, least, most, negatives = first, 0, 0, 0
+    for edge in range(first, end):
+        if data[edge] != 0:
+            indices[kept], data[kept] = indices[edge], data[edge]
+            least, most = least + min(data[edge], 0), most + max(data[edge], 0)
+            negatives += data[edge] < 0
+            kept += 1
+    bottom = max(clause_low[row] - shift, least)
+    top = min(min(clause_high[row], counted[row]) - shift, most)
+    if bottom > top:
+        return _NEVER_BROKEN
+    if bottom == least and top == most:
+        return _ALWAYS_BROKEN
+    if kept - first == 1 and least < bottom and top < most:
+        return _NEVER_BROKEN
+    if kept - first == 1 and top == most:
+        data[first], negatives, top, least = -data[first], int(data[first] > 0), 0, 0
+    if top == least or kept - first == 1:
+        for edge in range(first, kept):
+            data[edge] = 1 if data[edge] > 0 else -1
+        bottom = top = -negatives
+    indptr[new + 1], low[new], high[new] = kept, bottom, top
+    return kept - first
+
+
+@helper
+def _find_slot(factors: tuple, slots: np.ndarray, factor: int) -> int:
+    """The slot of the hash table that holds a factor's equal, or the empty one it belongs in."""
+    indptr, indices, data, low, high = factors
+    first, length = indptr[factor], indptr[factor + 1] - indptr[factor]
+    code = scramble(np.uint64(low[factor] * 65_537 + high[factor]))
+    for edge in range(first, first + length):
+        code = scramble(code + np.uint64(indices[edge] * 1021 + data[edge]))
+    slot = np.int64(code >> np.uint64(1)) & (len(slots) - 1)
+    while slots[slot] != 0:
+        other = slots[slot] - 1
+        start = indptr[other]
+        same = indptr[other + 1] - start == length
+        for i in range(length):
+            if not same:
+                break
+            same = indices[start + i] == indices[first + i] and data[start + i] == data[first + i]
+        if same and low[other] == low[factor] and high[other] == high[factor]:
+            break
+        slot = (slot + 1) & (len(slots) - 1)
+    return slot

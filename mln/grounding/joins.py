@@ -1,0 +1,191 @@
+"""The join executor: finds the bindings that pass a set of steps, a block of rows at a time.
+
+There is no plan made beforehand. For each block, the next table to join is the one that really
+gives the fewest rows, so skewed data cannot mislead it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from mln.grounding.relations import Relation, group_rows
+
+BLOCK_ROWS = 1 << 16
+SAMPLE_ROWS = 1 << 14
+MULTIPLIER = "#multiplier"
+_WORTH_GROUPING = 256
+
+
+class Rows(NamedTuple):
+    """Bindings: a column of codes for each variable, and one for each step's output."""
+
+    size: int
+    columns: dict[str, np.ndarray]
+
+    def take(self, rows: np.ndarray) -> Rows:
+        return Rows(len(rows), {name: column[rows] for name, column in self.columns.items()})
+
+    def where(self, kept: np.ndarray) -> Rows:
+        return self if kept.all() else self.take(np.flatnonzero(kept))
+
+    def with_column(self, name: str | None, column: np.ndarray) -> Rows:
+        if name is None:
+            return self
+        if name == MULTIPLIER and name in self.columns:
+            column = column * self.columns[name]
+        return Rows(self.size, self.columns | {name: column})
+
+    @property
+    def multipliers(self) -> np.ndarray:
+        return self.columns.get(MULTIPLIER, np.ones(self.size))
+
+
+class Match(NamedTuple):
+    """A binding must be a row of the relation, whose value goes to `output`."""
+
+    names: tuple[str, ...]
+    relation: Relation
+    output: str | None
+
+
+class Avoid(NamedTuple):
+    """A binding must not be a row of value 0. Its row's value, or 0 if none, goes to `output`."""
+
+    names: tuple[str, ...]
+    relation: Relation
+    output: str | None
+
+
+class Compute(NamedTuple):
+    """Filters the rows once `names` are bound, and may bind `output` as it does."""
+
+    names: tuple[str, ...]
+    apply: Callable[[Rows], Rows]
+    output: str | None
+
+
+Step = Match | Avoid | Compute
+
+
+class Join:
+    """One query. Variables outside `kept` are summed out, into the multiplier, when done with.
+
+    With `sample`, each join keeps at most a random handful of rows, and `thinning` tells how many
+    each stands for. While that is 1, the answer is whole.
+    """
+
+    def __init__(
+        self,
+        steps: Sequence[Step],
+        sizes: Mapping[str, int],
+        kept: Collection[str],
+        sample: bool = False,
+    ) -> None:
+        self.steps, self.sizes, self.kept, self.sample = steps, sizes, kept, sample
+        self.thinning = 1.0
+        # An atom's number tells its arguments apart, so dropping those would merge no rows.
+        self.implied = {
+            name for s in steps if s.output not in (None, MULTIPLIER) for name in s.names
+        }
+
+    def __iter__(self) -> Iterator[Rows]:
+        used = {name for step in self.steps for name in (*step.names, step.output)}
+        rows = Rows(1, {})
+        for name, size in self.sizes.items():
+            if name not in used and name not in self.kept:
+                rows = rows.with_column(MULTIPLIER, np.array([float(size)]))
+        if all(self.sizes.values()):
+            yield from self._extend(rows, list(self.steps))
+
+    def _extend(self, rows: Rows, pending: list[Step]) -> Iterator[Rows]:
+        while rows.size and (ready := self._ready_filter(rows, pending)) is not None:
+            step = pending.pop(ready)
+            rows = step.apply(rows) if isinstance(step, Compute) else _avoid(rows, step)
+        if not rows.size:
+            return
+        needed = dict.fromkeys((*(name for step in pending for name in step.names), *self.kept))
+        unbound = [name for name in needed if name not in rows.columns]
+        if not unbound and not pending:
+            yield rows
+            return
+        needed.update(dict.fromkeys(step.output for step in pending if step.output in self.sizes))
+        rows = self._sum_out(rows, [n for n in rows.columns if n in self.sizes and n not in needed])
+
+        computed = {step.output for step in pending if isinstance(step, Compute)}
+        computed.intersection_update(unbound)
+        options = [s for s in pending if isinstance(s, Match) and computed.isdisjoint(s.names)]
+        if not options:
+            name = min(
+                (name for name in unbound if name not in computed), key=self.sizes.__getitem__
+            )
+            codes = np.arange(self.sizes[name], dtype=np.int32)
+            options = [Match((name,), Relation([codes], [len(codes)], codes), None)]
+        checks = [step for step in options if set(step.names).isdisjoint(unbound)]
+        found = (_Matches(rows, step) for step in checks[:1] or options)
+        best = min(found, key=lambda matches: matches.total)
+        rest = [step for step in pending if step is not best.step]
+        for positions in self._blocks(best.total):
+            yield from self._extend(best.rows_at(positions), list(rest))
+
+    @staticmethod
+    def _ready_filter(rows: Rows, pending: list[Step]) -> int | None:
+        for position, step in enumerate(pending):
+            if not isinstance(step, Match) and all(name in rows.columns for name in step.names):
+                return position
+        return None
+
+    def _sum_out(self, rows: Rows, done: list[str]) -> Rows:
+        rows = Rows(rows.size, {n: column for n, column in rows.columns.items() if n not in done})
+        if rows.size < _WORTH_GROUPING or self.implied.issuperset(done):
+            return rows
+        keys = [column for name, column in rows.columns.items() if name != MULTIPLIER]
+        first, group = group_rows(keys, rows.size)
+        merged = rows.take(first)
+        merged.columns[MULTIPLIER] = np.bincount(group, rows.multipliers)
+        return merged
+
+    def _blocks(self, total: int) -> Iterator[np.ndarray]:
+        if self.sample and total > SAMPLE_ROWS:
+            self.thinning *= total / SAMPLE_ROWS
+            strata = np.arange(SAMPLE_ROWS) + np.random.default_rng(0).random(SAMPLE_ROWS)
+            yield (strata * (total / SAMPLE_ROWS)).astype(np.int64).clip(max=total - 1)
+        else:
+            for start in range(0, total, BLOCK_ROWS):
+                yield np.arange(start, min(start + BLOCK_ROWS, total))
+
+
+class _Matches:
+    """The result of joining some rows with a table: counted, but not yet built."""
+
+    def __init__(self, rows: Rows, step: Match) -> None:
+        self.rows, self.step = rows, step
+        bound = tuple(i for i, name in enumerate(step.names) if name in rows.columns)
+        self.index = step.relation.index(bound, rows.size)
+        probes = [rows.columns[step.names[position]] for position in bound]
+        self.starts, self.lengths = self.index.find(probes, rows.size)
+        self.ends = np.cumsum(self.lengths, dtype=np.int64)
+        self.total = int(self.ends[-1])
+
+    def rows_at(self, positions: np.ndarray) -> Rows:
+        if len(positions) == self.total:
+            owners = np.repeat(np.arange(self.rows.size), self.lengths)
+        else:
+            owners = np.searchsorted(self.ends, positions, side="right")
+        run_ends = self.starts[owners] + self.lengths[owners]
+        matched = self.index.order[run_ends - (self.ends[owners] - positions)]
+        rows, relation = self.rows.take(owners), self.step.relation
+        for name, column in zip(self.step.names, relation.columns, strict=True):
+            if name not in rows.columns:
+                rows.columns[name] = column[matched]
+        return rows.with_column(self.step.output, relation.values[matched])
+
+
+def _avoid(rows: Rows, step: Avoid) -> Rows:
+    matched = step.relation.lookup([rows.columns[name] for name in step.names], rows.size)
+    present = matched >= 0
+    values = np.zeros(rows.size, np.int32)
+    values[present] = step.relation.values[matched[present]]
+    return rows.with_column(step.output, values).where(~present | (values > 0))

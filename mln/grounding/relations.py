@@ -1,0 +1,132 @@
+"""Tables of interned constants, and the indexes that joins look rows up in."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mln.graph import offsets
+
+_LARGEST_KEY = 2**62
+_DENSE_SLOTS_PER_ROW = 8
+
+
+class KeyPacker:
+    """Packs each row of several columns into one integer, keeping the rows' sort order.
+
+    Where the product of the columns' sizes would overflow, the key so far gives way to its rank.
+    """
+
+    def __init__(self, columns: Sequence[np.ndarray], sizes: Sequence[int], count: int) -> None:
+        self.sizes = sizes
+        self.ranked: dict[int, np.ndarray] = {}
+        self.space = 1
+        self.keys = np.zeros(count, np.int64)
+        for position, (column, size) in enumerate(zip(columns, sizes, strict=True)):
+            if self.space * size > _LARGEST_KEY:
+                distinct, self.keys = np.unique(self.keys, return_inverse=True)
+                self.ranked[position] = np.append(distinct, _LARGEST_KEY)
+                self.space = len(distinct) + 1
+            self.keys = self.keys * size + column
+            self.space *= size
+
+    def pack(self, columns: Sequence[np.ndarray], count: int) -> np.ndarray:
+        keys = np.zeros(count, np.int64)
+        for position, column in enumerate(columns):
+            if (known := self.ranked.get(position)) is not None:
+                ranks = np.searchsorted(known, keys)
+                keys = np.where(known[ranks] == keys, ranks, len(known) - 1)
+            keys *= self.sizes[position]
+            keys += column
+        return keys
+
+
+def group_rows(columns: Sequence[np.ndarray], count: int) -> tuple[np.ndarray, np.ndarray]:
+    """The first row of each distinct tuple, in sorted order, and the group of each row."""
+    sizes = [int(column.max(initial=0)) + 1 for column in columns]
+    keys = KeyPacker(columns, sizes, count).keys
+    _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+    return first, group
+
+
+def cross_product(sizes: Sequence[int]) -> list[np.ndarray]:
+    return [axis.ravel() for axis in np.indices(sizes, np.int32)]
+
+
+class Index:
+    """Finds the rows that have given values in some columns, as a run of `order`."""
+
+    def __init__(self, packer: KeyPacker, expected_probes: int) -> None:
+        self.packer = packer
+        self.order = np.argsort(packer.keys, kind="stable")
+        self.dense = packer.space <= _DENSE_SLOTS_PER_ROW * (len(self.order) + expected_probes)
+        if self.dense:
+            self.lengths = np.bincount(packer.keys, minlength=packer.space).astype(np.int32)
+        else:
+            distinct, lengths = np.unique(packer.keys, return_counts=True)
+            # A last, empty run stands for every key that is not there.
+            self.distinct = np.append(distinct, _LARGEST_KEY)
+            self.lengths = np.append(lengths, 0)
+        self.starts = offsets(self.lengths)
+
+    def find(self, columns: Sequence[np.ndarray], count: int) -> tuple[np.ndarray, np.ndarray]:
+        """The start and the length of each probe's run."""
+        slots = keys = self.packer.pack(columns, count)
+        if not self.dense:
+            slots = np.searchsorted(self.distinct, keys)
+            slots[self.distinct[slots] != keys] = len(self.distinct) - 1
+        return self.starts[slots], self.lengths[slots]
+
+
+class Relation:
+    """Rows of codes, each with one value."""
+
+    def __init__(self, columns: Sequence[np.ndarray], sizes: Sequence[int], values: np.ndarray):
+        self.columns = list(columns)
+        self.sizes = list(sizes)
+        self.values = values
+        self._indexes: dict[tuple[int, ...], Index] = {}
+        self._selections: dict[tuple, Relation] = {}
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def take(self, rows: np.ndarray) -> Relation:
+        return Relation([column[rows] for column in self.columns], self.sizes, self.values[rows])
+
+    def with_values(self, values: np.ndarray) -> Relation:
+        return Relation(self.columns, self.sizes, values)
+
+    def index(self, positions: tuple[int, ...], expected_probes: int) -> Index:
+        if positions not in self._indexes:
+            columns = [self.columns[position] for position in positions]
+            packer = KeyPacker(columns, [self.sizes[p] for p in positions], len(self))
+            self._indexes[positions] = Index(packer, expected_probes)
+        return self._indexes[positions]
+
+    def lookup(self, columns: Sequence[np.ndarray], count: int) -> np.ndarray:
+        """The row that holds each whole tuple, or -1."""
+        index = self.index(tuple(range(len(self.columns))), count)
+        starts, lengths = index.find(columns, count)
+        rows = np.full(count, -1)
+        found = lengths > 0
+        rows[found] = index.order[starts[found]]
+        return rows
+
+    def select(self, pattern: Sequence[int | str]) -> Relation:
+        """Rows that match a pattern of codes and variable names, with a column for each name."""
+        shape = tuple((pattern.index(p),) if isinstance(p, str) else p for p in pattern)
+        kept = [position for position, p in enumerate(shape) if p == (position,)]
+        if len(kept) == len(shape):
+            return self
+        if shape not in self._selections:
+            matches = np.ones(len(self), bool)
+            for column, wanted in zip(self.columns, shape, strict=True):
+                matches &= column == (
+                    wanted if isinstance(wanted, int) else self.columns[wanted[0]]
+                )
+            columns = [self.columns[position][matches] for position in kept]
+            sizes = [self.sizes[position] for position in kept]
+            self._selections[shape] = Relation(columns, sizes, self.values[matches])
+        return self._selections[shape]

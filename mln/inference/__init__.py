@@ -1,0 +1,1 @@
+"""Most probable worlds and marginals, component by component."""
