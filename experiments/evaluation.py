@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
 
 from experiments.plan import CROSS_VALIDATION, PlannedRow, PlannedTable, Split
 from experiments.progress import Progress
 from experiments.results import RowResult, Score, TableResult
 from experiments.statistics import paired_bootstrap
 from experiments.task import Data, Evaluator, Outcome, System, Task, Units
+from experiments.workers import outcomes_of
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,7 @@ def evaluate(
     work = [(system, train, test) for system in systems for train, test in rounds]
     outcomes: list[Outcome] = []
     with progress.stage(f"Learning and scoring {len(work)} models", len(work)) as advance:
-        workers = Parallel(min(jobs, len(work)), return_as="generator")
-        for outcome in workers(delayed(evaluator.evaluate)(*job, seed) for job in work):
+        for outcome in outcomes_of(evaluator, work, seed, jobs):
             outcomes.append(outcome)
             advance()
     units = [unit for _, test in rounds for unit in test.tolist()]

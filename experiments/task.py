@@ -57,7 +57,7 @@ class Data:
 
 
 class Evaluator(ABC):
-    """Everything that is computed once per run. Workers share it."""
+    """Everything that is computed once per run. It is sent to each worker once."""
 
     @abstractmethod
     def evaluate(self, system: System, train: Units, test: Units, seed: int) -> Outcome:

@@ -56,6 +56,10 @@ class KnowledgeBase:
             cause = f"knowledge base of version {self.about['version']}, not {VERSION}"
             raise InputError(f"{cause}; run `genelogic data build` again", file)
 
+    def __reduce__(self) -> tuple[type[Self], tuple[bytes]]:
+        """A worker process is sent the stored form, and decodes only what it uses."""
+        return type(self), (self.data,)
+
     @classmethod
     def load(cls, path: StrPath = PACKAGED) -> Self:
         """By default, the human knowledge base that comes with genelogic."""

@@ -1,0 +1,13 @@
+# Rebuilds the packaged model: copy the run folder's model/ over gn/model/.
+title: Training the default model
+task: gn
+preset: best
+seed: 0
+
+data:
+  train: [gn-train, nlmiat]
+  tagger: [gn-train, nlmiat, nlm-train, red-train, red-dev]
+  held_out: [gn-test, nlm-test]
+  knowledge_base: packaged
+
+save_model: true

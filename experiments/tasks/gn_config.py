@@ -1,0 +1,97 @@
+"""The keys of `task: gn`. Those of the pipeline are the fields of `gn.Settings`."""
+
+from dataclasses import asdict, fields, is_dataclass
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, get_type_hints
+
+from pydantic import BeforeValidator, Field, StrictInt, create_model, model_validator
+
+import gn
+from experiments.config import Config, NameOrPath, Settings, Several, as_list
+
+PACKAGED = "packaged"
+PRESETS = {"paper": gn.PAPER, "best": gn.BEST}
+_OUTSIDE_PIPELINE = ("formulas", "learner", "learner_options")
+
+
+def _keys_of(settings: Any, **more: Any) -> type[Settings]:
+    """So that a new setting of `gn` is a YAML key at once, checked like the others."""
+    keys: dict[str, Any] = {}
+    types = get_type_hints(settings)
+    for name in (field.name for field in fields(settings) if field.name not in _OUTSIDE_PIPELINE):
+        if is_dataclass(types[name]):
+            keys[name] = (_keys_of(types[name]) | None, None)
+        elif types[name] == tuple[str, ...]:
+            keys[name] = (Annotated[list[str], BeforeValidator(as_list)], ...)
+        else:
+            keys[name] = (StrictInt if types[name] is int else types[name], ...)
+    return create_model(settings.__name__, __base__=Settings, **keys, **more)
+
+
+if TYPE_CHECKING:
+    Pipeline = Any
+else:
+    Pipeline = _keys_of(gn.Settings, reuse=(NameOrPath | None, None))
+
+
+class Data(Settings):
+    train: Annotated[Several[NameOrPath], Field(min_length=1)]
+    test: Several[NameOrPath] = Field([])
+    tagger: Several[NameOrPath] = Field([])
+    """What the tagger learns from; by default, `train`."""
+    held_out: Several[NameOrPath] = Field([])
+    """Corpora that are not scored now, and whose documents nothing may learn from."""
+    knowledge_base: NameOrPath = PACKAGED
+
+
+class Learner(Settings):
+    name: str
+    options: dict[str, Any] = Field({})
+
+
+class GnConfig(Config):
+    preset: Literal["paper", "best"] = "paper"
+    """Gives `pipeline`, `formulas` and `learner` whatever the file does not."""
+    data: Data
+    pipeline: Pipeline
+    formulas: Annotated[Several[NameOrPath], Field(min_length=1)]
+    learner: Learner
+    save_model: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _over_preset(cls, given: dict[str, Any]) -> dict[str, Any]:
+        pipeline = asdict(PRESETS.get(str(given.get("preset")), gn.PAPER))
+        formulas, name, options = map(pipeline.pop, _OUTSIDE_PIPELINE)
+        if isinstance(given.get("learner"), str):
+            given = {**given, "learner": {"name": given["learner"]}}
+        if _part(given, "learner").get("name", name) != name:
+            options = {}
+        if _part(given, "pipeline").get("reuse"):
+            del pipeline["tagger"]
+        learner = {"name": name, "options": options}
+        return _merged({"pipeline": pipeline, "formulas": formulas, "learner": learner}, given)
+
+    @model_validator(mode="after")
+    def _reuses_or_trains(self) -> Self:
+        own = self.pipeline.tagger or self.data.tagger or self.data.knowledge_base != PACKAGED
+        if self.pipeline.reuse and own:
+            raise ValueError(
+                "`pipeline.reuse` brings a tagger and a knowledge base: leave out "
+                "`pipeline.tagger`, `data.tagger` and `data.knowledge_base`"
+            )
+        return self
+
+    def settings(self) -> gn.Settings:
+        pipeline = self.pipeline.model_dump(exclude={"reuse"}, exclude_none=True)
+        learner = {"learner": self.learner.name, "learner_options": self.learner.options}
+        return gn.Settings.from_dict({**pipeline, **learner, "formulas": self.formulas})
+
+
+def _part(values: dict[str, Any], key: str) -> dict[str, Any]:
+    return values[key] if isinstance(values.get(key), dict) else {}
+
+
+def _merged(default: Any, given: Any) -> Any:
+    if isinstance(default, dict) and isinstance(given, dict):
+        return {**default, **{key: _merged(default.get(key), given[key]) for key in given}}
+    return default if given is None else given
