@@ -2,7 +2,9 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
 
+from gn.spelling import CACHED_WORDS
 from gn.tokens import Tokens
 
 
@@ -16,6 +18,7 @@ class PrefixTree:
     def __init__(self, keys: Iterable[str]) -> None:
         # The sentinel sorts after every folded key and so ends each search.
         self._keys = [*sorted(keys), "~"]
+        self._opening = lru_cache(CACHED_WORDS)(partial(_first_under, self._keys))
 
     def find(self, tokens: Tokens) -> list[tuple[int, int, str]]:
         """(first token, token after the last, key) of each match, with no overlaps."""
@@ -26,19 +29,22 @@ class PrefixTree:
     def _scan(self, tokens: Tokens) -> Iterator[tuple[int, int, str]]:
         words, joined, keys = tokens.keys, tokens.joined, self._keys
         resume = 0
-        for sentence in tokens.sentences:
-            for first in range(sentence.start, sentence.stop):
-                if first < resume or joined[first] or not words[first]:
-                    continue
-                prefix, place, longest = "", 0, ""
-                for last in range(first, sentence.stop):
-                    if not words[last]:
-                        continue
+        for first, place in enumerate(map(self._opening, words)):
+            if place is None or first < resume or joined[first]:
+                continue
+            prefix, longest = words[first], ""
+            for last in range(first + 1, tokens.sentence_ends[first] + 1):
+                if len(keys[place]) == len(prefix) and words[last - 1] and not joined[last]:
+                    longest, resume = prefix, last
+                if last < len(words) and words[last]:
                     prefix += words[last]
                     place = bisect_left(keys, prefix, place)
                     if not keys[place].startswith(prefix):
                         break
-                    if len(keys[place]) == len(prefix) and not joined[last + 1]:
-                        longest, resume = prefix, last + 1
-                if longest:
-                    yield first, resume, longest
+            if longest:
+                yield first, resume, longest
+
+
+def _first_under(keys: list[str], prefix: str) -> int | None:
+    place = bisect_left(keys, prefix)
+    return place if prefix and keys[place].startswith(prefix) else None

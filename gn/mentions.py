@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 from statistics import fmean
 
 from biodata.document import GENE, Annotation, Document
@@ -94,8 +94,8 @@ class MentionFinder:
         """Annotations that the document already has are not looked at."""
         tokens = Tokens.of(document)
         tagging = self._tagger.tag(tokens, self._names)
-        twins = _twins(tokens)
         spans = tagging.spans
+        twins = _twins(tokens, spans)
         if self._settings.refine:
             spans = _with_free(spans, self._refine(tokens, spans, twins))
         spans = _with_free(spans, self._doubtful(tokens, tagging))
@@ -104,7 +104,7 @@ class MentionFinder:
             gene = fmean(tagging.gene_probability[first:last])
             other = fmean(tagging.other_probability[first:last])
             for span, name, origin in self._members(tokens, first, last, kind):
-                twin = twins.get(fold(name), "")
+                twin = twins.get(fold(name)) or _spelt_out(name, tokens)
                 matches, twin_matches = self._map(name), self._map(twin)
                 mentions.append(
                     Mention(*span, name, origin, gene, other, matches, twin, twin_matches)
@@ -188,10 +188,24 @@ def _borrow(mentions: list[Mention]) -> Iterator[Mention]:
         yield replace(mention, matches={**mention.matches, **more}) if more else mention
 
 
-def _twins(tokens: Tokens) -> dict[str, str]:
-    """From the folded short form to the long one, and back. The first definition holds."""
+def _twins(tokens: Tokens, spans: Spans) -> dict[str, str]:
+    """From a folded short form to its long one and back, and likewise for "KDR (VEGFR2)"."""
+    pairs = [(each.short, each.long) for each in tokens.abbreviations]
+    for (first, last, kind), (opening, closing, other) in pairwise(spans):
+        around = tokens.words[last:opening] + tokens.words[closing : closing + 1]
+        if kind == other == GENE and around == ["(", ")"]:
+            pairs.append((tokens.text(first, last), tokens.text(opening, closing)))
     twins: dict[str, str] = {}
-    for each in tokens.abbreviations:
-        twins.setdefault(fold(each.short), each.long)
-        twins.setdefault(fold(each.long), each.short)
+    for one, another in pairs:
+        twins.setdefault(fold(one), another)
+        twins.setdefault(fold(another), one)
     return twins
+
+
+def _spelt_out(name: str, tokens: Tokens) -> str:
+    """With an abbreviation inside it expanded, as in "PTH-related peptide"; or else nothing."""
+    for each in tokens.abbreviations:
+        before, found, after = name.partition(each.short)
+        if found and not before[-1:].isalpha() and not after[:1].isupper():
+            return f"{before}{each.long} {after}".strip()
+    return ""

@@ -2,9 +2,9 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -14,14 +14,14 @@ from numpy.typing import NDArray
 from biodata.document import HUMAN
 from biodata.kb import NAME_KINDS, KnowledgeBase
 from gn.lexicon import PrefixTree
-from gn.spelling import fold, loose_key, shape, terms
+from gn.spelling import CACHED_WORDS, fold, loose_key, shape, terms
 from gn.storage import read_arrays, write_arrays
 
 _FORMAT = "genelogic name index 1"
 _INDEXES = ("folded", "loose", "by_term")
 _LEAST_SIMILARITY = 0.5
 _NOT_A_GENE = "biological-region"
-_UNNAMED = "LOC1"
+_CODING = "protein-coding"
 
 
 class Name(NamedTuple):
@@ -77,17 +77,17 @@ class NameIndex:
 
     @classmethod
     def of(cls, kb: KnowledgeBase, without: Collection[int] = ()) -> Self:
-        """Index the human genes. Articles whose PMIDs are in `without` add nothing to fame."""
+        """Index the human genes that code for a protein or have been written about.
+
+        Articles whose PMIDs are in `without` do not count as publications.
+        """
         own = kb.articles.key[np.isin(kb.articles.value, list(without))]
         counts = kb.genes.publications - np.bincount(kb.genes.id.searchsorted(own), None, len(kb))
         rows = kb.genes.id.searchsorted(kb.names.gene)
         kinds = np.array([NAME_KINDS.index(kind) for kind in kb.names.kind], np.int8)
-        worth_naming = (kb.genes.taxon == HUMAN) & np.array(
-            [
-                kind != _NOT_A_GENE and not symbol.startswith(_UNNAMED)
-                for kind, symbol in zip(kb.genes.type, kb.genes.symbol, strict=True)
-            ]
-        )
+        types = np.array(kb.genes.type)
+        is_studied = (counts > 0) & (types != _NOT_A_GENE)
+        worth_naming = (kb.genes.taxon == HUMAN) & (is_studied | (types == _CODING))
         order = np.lexsort((kinds, kb.names.gene))
         order = order[worth_naming[rows[order]]]
         texts = tuple(kb.names.text[row] for row in order.tolist())
@@ -130,13 +130,17 @@ class NameIndex:
         rows = np.concatenate([self.folded[fold(text)], self.loose[loose_key(text)]])
         return set(self.genes[rows].tolist())
 
-    def traits(self, text: str) -> str:
+    @cached_property
+    def traits(self) -> Callable[[str], str]:
         """How a stretch of text resembles the best-known gene of that name, for the tagger."""
+        return lru_cache(CACHED_WORDS)(self._traits)
+
+    def _traits(self, text: str) -> str:
         row = max(self.folded[fold(text)].tolist(), key=self.fame.__getitem__, default=None)
         if row is None:
             return ""
         known = self.name(row)
-        form = "phrase" if " " in known.text else f"{shape(text)[:3]}{min(len(text), 5)}"
+        form = "phrase" if " " in known.text else f"{shape(text.split()[0])[:3]}{min(len(text), 5)}"
         return f"{known.kind}/{text == known.text} {form} {self.fame[row] // 2}"
 
     def similar(self, text: str, limit: int) -> list[tuple[int, float]]:
@@ -149,7 +153,8 @@ class NameIndex:
         # A name that has none of the rarer terms cannot reach the least similarity.
         order = np.argsort(squares, kind="stable")
         needed = order[squares[order].cumsum() >= _LEAST_SIMILARITY**2 * squares.sum()]
-        rows = np.unique(np.concatenate([postings[term] for term in needed]))
+        rows = np.sort(np.concatenate([postings[term] for term in needed]))
+        rows = rows[np.diff(rows, prepend=-1) > 0]
         shared = np.zeros(len(rows))
         for listed, square in zip(postings, squares, strict=True):
             if len(listed):

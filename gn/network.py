@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+import gc
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -127,6 +129,19 @@ def make_learner(name: str, **options: Any) -> Any:
     return mln.LEARNERS[name](**options)
 
 
+@contextmanager
+def without_cycle_collection() -> Iterator[None]:
+    """Evidence is millions of small tuples with no cycles; scanning them doubles the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@without_cycle_collection()
 def ground(
     articles: Iterable[Article],
     formulas: mln.Model,

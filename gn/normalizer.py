@@ -20,7 +20,7 @@ from gn.formula_sets import DECLARATIONS
 from gn.knowledge import Knowledge
 from gn.mentions import MentionFinder
 from gn.names import NameIndex
-from gn.network import ground, read_formula_files
+from gn.network import ground, read_formula_files, without_cycle_collection
 from gn.settings import Settings
 from gn.storage import read_json
 from gn.tagger.model import Tagger
@@ -57,8 +57,12 @@ class Normalizer:
     def __call__(self, documents: Iterable[Document]) -> Iterator[Document]:
         """Each document in turn, with its links in place of any annotations that it had."""
         for batch in batches(documents):
-            network = ground(map(self.find_mentions, batch), self.formulas, self.knowledge)
-            yield from network.infer(self.weights.vector(network.network))
+            yield from self._link(batch)
+
+    @without_cycle_collection()
+    def _link(self, batch: list[Document]) -> list[Document]:
+        network = ground(map(self.find_mentions, batch), self.formulas, self.knowledge)
+        return network.infer(self.weights.vector(network.network))
 
     def save(self, folder: StrPath) -> None:
         """Write a new folder, whole or not at all. The packaged knowledge base is not copied."""

@@ -52,7 +52,7 @@ class Settings:
     mentions: MentionSettings = field(default_factory=MentionSettings)
     formulas: tuple[str, ...] = PAPER_SETS
     """Names of packaged formula sets, or paths of `.mln` files."""
-    learner: str = "likelihood"
+    learner: str = "max-margin"
     """A key of `mln.LEARNERS`."""
     learner_options: Mapping[str, Any] = field(default_factory=dict, hash=False)
     tagger_folds: int = 3
@@ -85,10 +85,11 @@ BEST = Settings(
     tagger=TaggerSettings(
         features=(
             *("word", "orthographic", "affixes", "context"),
-            *("compound", "word_pairs", "lexicon", "abbreviation"),
+            *("compound", "lexicon", "abbreviation"),
         ),
         types=(GENE, FAMILY, DOMAIN),
     ),
     mentions=MentionSettings(split_composites=True, doubtful=0.05, borrow=True),
     formulas=BEST_SETS,
+    learner_options={"l2": 1.0, "learning_rate": 0.25, "false_negative": {"NormalizeTo": 1.5}},
 )

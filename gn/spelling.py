@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import takewhile
 
 GREEK = {
     "α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "ζ": "zeta",
@@ -12,7 +13,7 @@ GREEK = {
 _ROMAN = "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xviii xix xx"
 _SHORTER = {
     **{numeral: str(value) for value, numeral in enumerate(_ROMAN.split(), 1)},
-    **{name: name[0] for name in GREEK.values()},
+    **{name: name[0] for name in (*GREEK.values(), "receptor", "ligand")},
 }
 _FILLERS = re.compile(
     "of|the|for|and|to|in|with|human|protein|gene|type|subunit|chain|isoform|form|precursor"
@@ -20,6 +21,7 @@ _FILLERS = re.compile(
 )
 _LONG_GREEK = "alpha|beta|gamma|delta|epsilon|kappa|zeta|theta"
 _TERM = re.compile(rf"{_LONG_GREEK}|(?:(?!{_LONG_GREEK})[a-z])+|\d+")
+_QUALIFIER_FIRST = re.compile(rf"type|class|{_LONG_GREEK}")
 _SPELL_GREEK = str.maketrans(GREEK)
 _NOT_ALPHANUMERIC = re.compile(r"[^a-z0-9]+")
 _SHAPES = (("[A-Z]+", "A"), ("[a-zα-ω]+", "a"), (r"\d+", "0"))
@@ -68,6 +70,10 @@ def _stems_of_word(word: str) -> tuple[str, ...]:
 def loose_key(text: str) -> str:
     """A key that also ignores fillers, plurals, Roman numerals and the order of long words."""
     parts = terms(text)
+    # "type 2 CRF receptor" is "CRF receptor 2".
+    if _QUALIFIER_FIRST.match(_plain(text)):
+        opening = len(list(takewhile(lambda part: len(part) == 1, parts)))
+        parts = parts[opening:] + parts[:opening]
     words = sorted(part for part in parts if len(part) > 4)
     return "".join(words + [part for part in parts if len(part) <= 4])
 

@@ -42,6 +42,11 @@ class Tokens:
         return [slice(first, last) for first, last in pairwise(self.breaks)]
 
     @cached_property
+    def sentence_ends(self) -> list[int]:
+        """For each token, the token after its sentence."""
+        return [last for first, last in pairwise(self.breaks) for _ in range(first, last)]
+
+    @cached_property
     def keys(self) -> list[str]:
         """Each word folded; empty for punctuation."""
         return list(map(fold, self.words))

@@ -11,6 +11,8 @@ from gn.knowledge import Entity, Knowledge
 from gn.mentions import Article, Mention
 from gn.spelling import stems
 
+_OTHER_NAMES = 2
+
 Rows = Iterable[tuple[Any, ...]]
 Predicate = Callable[["Context"], Rows]
 
@@ -83,7 +85,7 @@ class Context:
 
     @cached_property
     def rival_pairs(self) -> list[tuple[int, int]]:
-        """Each mention after the latest mention of each name that shares a candidate with it."""
+        """Each mention after the latest of its own name, and of others that share a candidate."""
         return self._pairs(lambda gene: (gene,))
 
     @cached_property
@@ -97,7 +99,9 @@ class Context:
         for y, mention in self.mentions.items():
             genes = {other for gene in mention.candidates for other in related(gene)}
             names = {name for gene in genes for name in self.names_of[gene]}
-            pairs += sorted((latest[name], y) for name in names if name in latest)
+            others = sorted(latest[name] for name in names - {mention.key} if name in latest)
+            own = [latest[mention.key]] if mention.key in names and mention.key in latest else []
+            pairs += [(x, y) for x in sorted(others[-_OTHER_NAMES:] + own)]
             latest[mention.key] = y
         return pairs
 
@@ -122,9 +126,12 @@ class Context:
         first, last = (bisect_left(self.entities, at, key=lambda e: e.start) for at in (start, end))
         return self.entities[first:last]
 
-    def entities_beside(self, x: int) -> list[Entity]:
-        sentence = self.article.document.sentences[self.sentence_of[x]]
-        return self.entities_between(sentence.start, sentence.end)
+    @cached_property
+    def entities_beside(self) -> dict[int, list[Entity]]:
+        """Those in each mention's sentence."""
+        sentences = self.article.document.sentences
+        by_sentence = [self.entities_between(each.start, each.end) for each in sentences]
+        return {x: by_sentence[sentence] for x, sentence in self.sentence_of.items()}
 
     def each_name(self, describe: Callable[[Mention], Rows]) -> Iterator[tuple[Any, ...]]:
         """Rows that depend only on a mention's name: described once, and listed for every use."""

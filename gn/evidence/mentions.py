@@ -46,7 +46,7 @@ def _log_odds(probability: float) -> float:
 def also_names(context: Context) -> Rows:
     """The span is also a tissue, a cell line or a chromosome location."""
     for x, mention in context.mentions.items():
-        for entity in context.entities_beside(x):
+        for entity in context.entities_beside[x]:
             if entity.kind != SPECIES and entity.start <= mention.start < mention.end <= entity.end:
                 yield x, entity.kind
 

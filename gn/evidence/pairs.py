@@ -1,8 +1,8 @@
 """Evidence that ties mentions together.
 
-A mention is paired only with the latest mention of each name before it, and only where their
-candidates are the same or interact. Agreement still spreads along these chains, while the number
-of pairs grows linearly with the text and the network stays narrow enough to solve exactly.
+A mention is paired with the latest mention of its own name, and of the two nearest other names
+whose candidates are the same as its own or interact with them. Agreement still spreads along these
+chains, while the pairs grow linearly with the text and the network stays narrow.
 """
 
 from collections.abc import Iterator
@@ -102,15 +102,3 @@ def same_number(context: Context) -> Rows:
     mentions = context.mentions
     pairs = context.rival_pairs
     return ((x, y) for x, y in pairs if mentions[x].is_plural == mentions[y].is_plural)
-
-
-@predicate
-def next_mention(context: Context) -> Rows:
-    """Neighbours in reading order, with whether a list, a sentence or more lies between them."""
-    mentions, text = context.mentions, context.article.document.text
-    for x in list(mentions)[:-1]:
-        if context.sentence_of[x] != context.sentence_of[x + 1]:
-            yield x, x + 1, "apart"
-        else:
-            gap = text[mentions[x].end : mentions[x + 1].start].strip(" ,/-()")
-            yield x, x + 1, "list" if gap in ("", "and", "or") else "sentence"

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
+from itertools import repeat
 from math import log1p
 
 from gn.cues import VIRUS
@@ -19,26 +21,29 @@ _ADJACENT_WORDS = 1
 @predicate
 def species_cue(context: Context) -> Rows:
     """The organism named just before the mention, in its sentence, and in the article."""
-    named = _organisms(context.entities)
-    article = _summary(named)
-    title = _summary(
-        _organisms(context.entities_between(0, context.article.document.sections[0].end))
-    )
+    if not context.mentions:
+        return
+    article = _summary(_organisms(context.entities))
+    opening = context.entities_between(0, context.article.document.sections[0].end)
+    whole = (f"article {article}", f"title {_summary(_organisms(opening))}")
     adjacent = {x: _adjacent(context, x) for x in context.mentions}
     for uses in context.by_name.values():
         elsewhere = _summary([adjacent[x] for x in uses if adjacent[x]])
         for x in uses:
-            mention = context.mentions[x]
-            sentence = _summary(_organisms(context.entities_beside(x)))
-            yield x, f"article {article}"
-            yield x, f"title {title}"
-            yield x, f"sentence {sentence}"
-            yield x, f"sentence {_coarse(sentence)} in {_coarse(article)}"
-            yield x, f"name {_coarse(elsewhere)} in {_coarse(article)}"
-            yield x, f"case {_casing(mention)} in {_coarse(article)}"
-            if adjacent[x]:
-                yield x, f"adjacent {adjacent[x]}"
-                yield x, f"adjacent {_coarse(adjacent[x])} in {_coarse(article)}"
+            sentence = _summary(_organisms(context.entities_beside[x]))
+            cues = _cues(article, sentence, elsewhere, adjacent[x], _casing(context.mentions[x]))
+            yield from zip(repeat(x), whole + cues)
+
+
+@cache
+def _cues(article: str, sentence: str, elsewhere: str, adjacent: str, case: str) -> tuple[str, ...]:
+    """A near cue counts for more or less by what the whole article is about."""
+    near = {"sentence": sentence, "name": elsewhere, "adjacent": adjacent}
+    return (
+        *(f"{place} {near[place]}" for place in ("sentence", "adjacent") if near[place]),
+        *(f"{place} {_coarse(cue)} in {_coarse(article)}" for place, cue in near.items() if cue),
+        f"case {case} in {_coarse(article)}",
+    )
 
 
 @predicate
@@ -55,16 +60,16 @@ def species_count(context: Context) -> Rows:
 
 
 @predicate
-def last_species(context: Context) -> Rows:
-    """The organism last named before the mention, and the one next named after it."""
-    hints = [e for e in context.entities if _organisms([e])]
-    article, passed = _coarse(_summary(_organisms(hints))), 0
-    for x, mention in context.mentions.items():
-        while passed < len(hints) and hints[passed].start < mention.start:
-            passed += 1
-        before = _coarse(hints[passed - 1].value) if passed else _NONE
-        after = _coarse(hints[passed].value) if passed < len(hints) else _NONE
-        yield x, f"{before} then {after} in {article}"
+def in_article(context: Context) -> Rows:
+    """An article goes by the number of its first section."""
+    return ((x, context.first_section) for x in context.mentions)
+
+
+@predicate
+def article_word(context: Context) -> Rows:
+    """The article's words as a vector of unit length."""
+    words = sorted(context.words) if context.mentions else []
+    return ((context.first_section, word, len(words) ** -0.5) for word in words)
 
 
 def _organisms(entities: Iterable[Entity]) -> list[str]:
@@ -74,9 +79,9 @@ def _organisms(entities: Iterable[Entity]) -> list[str]:
 
 def _summary(organisms: list[str]) -> str:
     """ "none", one organism, or "human+" or "+human" with the commonest other, the leader first."""
+    if len(set(organisms)) < 2:
+        return organisms[0] if organisms else _NONE
     others = Counter(organism for organism in organisms if organism != _HUMAN)
-    if not others:
-        return _HUMAN if organisms else _NONE
     (other, count), humans = others.most_common(1)[0], organisms.count(_HUMAN)
     if not humans:
         return other
@@ -91,7 +96,7 @@ def _coarse(summary: str) -> str:
 
 def _adjacent(context: Context, x: int) -> str:
     mention, text = context.mentions[x], context.article.document.text
-    for entity in reversed(context.entities_beside(x)):
+    for entity in reversed(context.entities_beside[x]):
         gap = text[entity.end : mention.start]
         if entity.kind == SPECIES and entity.start < mention.end:
             is_near = len(gap.split()) <= _ADJACENT_WORDS and not set(gap) & set(",;:)")

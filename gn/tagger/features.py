@@ -7,7 +7,7 @@ string alone. So whatever a string adds to the labels around it is summed once a
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from gn.names import NameIndex
 from gn.spelling import GREEK, fold, shape
@@ -35,11 +35,6 @@ class FeatureGroup:
 
 def _words(tokens: Tokens, names: NameIndex) -> list[str]:
     return tokens.words
-
-
-def _word_pairs(tokens: Tokens, names: NameIndex) -> list[str]:
-    pairs = [f"{word} {following}".lower() for word, following in pairwise(tokens.words)]
-    return [*pairs, ""] if tokens.words else []
 
 
 def _compounds(tokens: Tokens, names: NameIndex) -> list[str]:
@@ -82,7 +77,7 @@ def _definitions(tokens: Tokens, names: NameIndex) -> list[str]:
         long = tokens.within(*each.long_span)
         for token in long:
             place = "B" if token == long[0] else "E" if token == long[-1] else "I"
-            values[token] = f"long{place} {known} {head.lower()} {shape(each.short)}"
+            values[token] = f"long{place} {known} {head.lower()} {shape(each.short.split()[0])}"
         for use in re.finditer(re.escape(each.short), text):
             short = tokens.within(*use.span())
             if tokens.span(short[0], short[-1] + 1) == use.span() and not (
@@ -134,7 +129,6 @@ FEATURE_GROUPS = {
     "part_of_speech": FeatureGroup(_parts_of_speech, _itself, WINDOW),
     "affixes": FeatureGroup(_words, _affixes, _SELF),
     "compound": FeatureGroup(_compounds, _compound, _NEIGHBOURS),
-    "word_pairs": FeatureGroup(_word_pairs, _itself, (-1, 0)),
     "lexicon": FeatureGroup(_known_names, _each_trait, _NEIGHBOURS),
     "abbreviation": FeatureGroup(_definitions, _each_trait, _SELF),
 }

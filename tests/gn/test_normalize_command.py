@@ -1,0 +1,83 @@
+import io
+import json
+
+import pytest
+
+from biodata.formats import OUTPUT_FORMATS, read_documents
+
+ARTICLES = (
+    "7|t|MDM2 in human tumors.\n7|a|MDM2 binds p53.\n7\t8\t13\thuman\tGene\t1\n\n"
+    "8|t|Weather.\n8|a|It fell.\n"
+)
+
+
+@pytest.fixture
+def articles(tmp_path):
+    (tmp_path / "in.pubtator").write_text(ARTICLES)
+    return tmp_path / "in.pubtator"
+
+
+def test_links_replace_the_annotations_and_every_article_comes_back(genelogic, articles):
+    status, out, _ = genelogic("normalize", articles)
+    assert status == 0
+    assert list(filter(None, out.splitlines())) == [
+        "7|t|MDM2 in human tumors.",
+        "7|a|MDM2 binds p53.",
+        "7\t0\t4\tMDM2\tGene\t4193",
+        "7\t22\t26\tMDM2\tGene\t4193",
+        "7\t33\t36\tp53\tGene\t7157",
+        "8|t|Weather.",
+        "8|a|It fell.",
+    ]
+
+
+@pytest.mark.parametrize("format", OUTPUT_FORMATS)
+def test_each_format_has_the_links(genelogic, articles, format):
+    assert "7157" in genelogic("normalize", articles, "--to", format)[1]
+
+
+def test_standard_input(genelogic, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"MDM2 binds p53.")))
+    links = json.loads(genelogic("normalize", "--to", "jsonl")[1])["links"]
+    assert [link["symbol"] for link in links] == ["MDM2", "TP53"]
+
+
+def test_the_outputs_suffix_chooses_its_format(genelogic, articles, tmp_path):
+    assert genelogic("normalize", articles, "-o", tmp_path / "out.xml")[:2] == (0, "")
+    assert (tmp_path / "out.xml").read_text().startswith("<?xml")
+    assert [len(each.genes) for each in read_documents(tmp_path / "out.xml")] == [3, 0]
+
+
+def test_another_model(genelogic, trained, tmp_path):
+    trained.save(tmp_path / "model")
+    (tmp_path / "in.txt").write_text("BRCA1 binds MDM2 in human cells.")
+    assert "\t672" in genelogic("normalize", tmp_path / "in.txt")[1]
+    status, out, _ = genelogic("normalize", tmp_path / "in.txt", "--model", tmp_path / "model")
+    assert (status, "\t672" in out) == (0, False)
+
+
+def test_a_failed_run_leaves_the_old_output(genelogic, articles, tmp_path):
+    (tmp_path / "bad.txt").write_bytes(b"\xff\xfe broken")
+    (tmp_path / "out").write_text("old")
+    status, _, err = genelogic("normalize", articles, tmp_path / "bad.txt", "-o", tmp_path / "out")
+    assert (status, "bad.txt" in err) == (2, True)
+    assert (tmp_path / "out").read_text() == "old"
+    assert {path.name for path in tmp_path.iterdir()} == {"in.pubtator", "bad.txt", "out"}
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["missing.txt"], "missing.txt: no such file"),
+        (["-o", "in.pubtator"], "is also an input"),
+        (["-o", "nowhere/out"], "nowhere: no such folder"),
+        (["--model", "."], "not a model folder"),
+        (["--jobs", "0"], "from 1 up"),
+    ],
+)
+def test_mistakes_in_the_call(genelogic, articles, monkeypatch, words, message):
+    monkeypatch.chdir(articles.parent)
+    status, out, err = genelogic("normalize", articles, *words)
+    assert (status, out) == (2, "")
+    assert message in err
+    assert articles.read_text() == ARTICLES
