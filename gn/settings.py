@@ -46,8 +46,6 @@ class MentionSettings:
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """The defaults are the paper's model."""
-
     tagger: TaggerSettings = field(default_factory=TaggerSettings)
     mentions: MentionSettings = field(default_factory=MentionSettings)
     formulas: tuple[str, ...] = PAPER_SETS
@@ -80,7 +78,10 @@ def _require_at_least(settings: object, **least: float) -> None:
             raise InputError(f"{name} must be at least {bound}, not {getattr(settings, name)}")
 
 
-PAPER = Settings()
+# A missed link costs more than a wrong one, which evens out precision and recall.
+_MARGIN = {"l2": 1.0, "epochs": 10, "learning_rate": 0.25, "false_negative": {"NormalizeTo": 1.5}}
+
+PAPER = Settings(learner_options=_MARGIN)
 BEST = Settings(
     tagger=TaggerSettings(
         features=(
@@ -91,5 +92,5 @@ BEST = Settings(
     ),
     mentions=MentionSettings(split_composites=True, doubtful=0.05, borrow=True),
     formulas=BEST_SETS,
-    learner_options={"l2": 1.0, "learning_rate": 0.25, "false_negative": {"NormalizeTo": 1.5}},
+    learner_options=_MARGIN,
 )
