@@ -13,8 +13,7 @@ pipeline:
   reuse: packaged # its tagger and knowledge base; the formulas' weights are learned afresh
 
 learner:
-  name: max-margin
-  options: {false_negative: {NormalizeTo: 2}} # F gains more from a link than accuracy does
+  options: {batches: 8} # enough for so few documents
 
 protocol:
   folds: 10

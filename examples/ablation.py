@@ -25,7 +25,7 @@ def main(corpus: str = "demo") -> None:
 
     def counts(sets: list[str]) -> list[list[int]]:
         """Right, predicted and gold links in each test document. `only` masks the other sets."""
-        weights = train.only(sets).learn(gn.PAPER.learner)
+        weights = train.only(sets).learn(gn.PAPER.learner, **gn.PAPER.learner_options)
         linked = test.only(sets).infer(weights)
         return gn.score(documents[1::2], linked, model.knowledge.kb).instance.counts.tolist()
 

@@ -29,7 +29,7 @@ def main(corpus: str = "demo") -> None:
     scores = []
     for fold in range(FOLDS):
         train, test = np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)
-        weights = network.select(train).learn(gn.PAPER.learner)
+        weights = network.select(train).learn(gn.PAPER.learner, **gn.PAPER.learner_options)
         linked = network.select(test).infer(weights)
         score = gn.score([documents[i] for i in test], linked, model.knowledge.kb).instance
         print(f"fold {fold + 1:2}  P {score.precision:.3f}  R {score.recall:.3f}  F {score.f:.3f}")

@@ -15,10 +15,6 @@ data:
 pipeline:
   mentions: {refine: false} # the paper adds refinement only in its Table 3
 
-learner:
-  name: max-margin
-  options: {false_negative: {NormalizeTo: 2}} # F gains more from a link than accuracy does
-
 protocol:
   folds: 10
 

@@ -66,7 +66,7 @@ class GnConfig(Config):
             given = {**given, "learner": {"name": given["learner"]}}
         if _part(given, "learner").get("name", name) != name:
             options = {}
-        if _part(given, "pipeline").get("reuse"):
+        if _part(given, "pipeline").get("reuse") and not given["pipeline"].get("tagger"):
             del pipeline["tagger"]
         learner = {"name": name, "options": options}
         return _merged({"pipeline": pipeline, "formulas": formulas, "learner": learner}, given)

@@ -7,7 +7,7 @@ import gn
 from biodata.corpora import load_corpus
 from biodata.formats import read_documents, write_documents
 from biodata.kb import KnowledgeBase
-from experiments import run
+from experiments import run, workers
 from experiments.plan import plan_tables
 from experiments.runner import PACKAGED, open_task
 
@@ -21,6 +21,7 @@ pipeline:
 formulas: [prior, match, human_gene, mine.mln]
 tables:
   t: {ablation: left_out, sets: [human_gene, mine], always: [prior, match]}
+learner: {options: {epochs: 2}}
 save_model: true
 """
 
@@ -45,8 +46,10 @@ def test_packaged_configurations_are_valid(path):
 def test_the_quick_start_runs_anywhere_and_repeats(genelogic, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("GENELOGIC_DATA", raising=False)
-    status, printed, _ = genelogic("run", "quickstart", "--set", "protocol.folds=2", "--jobs", 1)
+    smaller = ["--set", "protocol.folds=2", "--set", "learner.options.epochs=2"]
+    status, printed, _ = genelogic("run", "quickstart", *smaller, "--jobs", 1)
     assert (status, "All individuals" in printed) == (0, True)
+    monkeypatch.setattr(workers, "WORTH_WORKERS", 0)
     results = run("runs/quickstart/config.yaml", out="again", jobs=2)
     assert (
         Path("again/ablation.csv").read_text() == Path("runs/quickstart/ablation.csv").read_text()
@@ -83,7 +86,8 @@ def test_training_on_ones_own_data(own_data, tmp_path, monkeypatch):
 def test_the_manuals_file_runs(tmp_path):
     manual = (ROOT / "docs/experiments.md").read_text(encoding="utf-8")
     (tmp_path / "a.yaml").write_text(re.search("```yaml\n(.*?)```", manual, re.S)[1])
-    assert len(run(tmp_path / "a.yaml").tables["each_left_out"].rows) == 4
+    results = run(tmp_path / "a.yaml", ["protocol.folds=2", "learner.options.epochs=1"])
+    assert len(results.tables["each_left_out"].rows) == 4
 
 
 @pytest.mark.parametrize(
@@ -99,7 +103,7 @@ def test_the_manuals_file_runs(tmp_path):
         ("pipeline.tagger.features=[words]", "did you mean 'word'"),
         ("pipeline.tagger.iterations=0", "iterations must be at least 1"),
         ("pipeline.reuse=packaged", "leave out `pipeline.tagger`"),
-        ("learner=perceptrn", "did you mean 'perceptron'"),
+        ("learner.name=perceptrn", "did you mean 'perceptron'"),
         ("learner.options.nonsense=1", "unknown option"),
         ("preset=bst", "did you mean 'best'"),
     ],
