@@ -1,6 +1,5 @@
 """The front door: a string or a stream of documents in, links out."""
 
-import os
 import signal
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -15,6 +14,7 @@ from biodata.document import Annotation, Document
 from biodata.files import StrPath
 from biodata.formats import from_text
 from gn.normalizer import PACKAGED_MODEL, Normalizer, batches
+from mln.compiled import worker_count
 
 # A worker takes seconds to start, in which one process links this many batches.
 _BATCHES_WORTH_WORKERS = 8
@@ -22,6 +22,8 @@ _BATCHES_WORTH_WORKERS = 8
 
 def normalize(text: str, model: StrPath = PACKAGED_MODEL) -> list[Annotation]:
     """The human genes named in a text, with offsets into it, Entrez Gene IDs and symbols.
+
+    The model is read on the first call, and kept.
 
     >>> [(link.text, link.ids[0], link.details["symbol"]) for link in normalize("MDM2 binds p53.")]
     [('MDM2', 4193, 'MDM2'), ('p53', 7157, 'TP53')]
@@ -31,7 +33,7 @@ def normalize(text: str, model: StrPath = PACKAGED_MODEL) -> list[Annotation]:
         position = text.index(section.text, position)
         sections.append(replace(section, start=position))
         position += len(section.text)
-    return list(_link(Path(model), [Document("text", tuple(sections))])[0])
+    return list(_link(Path(model).resolve(), [Document("text", tuple(sections))])[0])
 
 
 def normalize_documents(
@@ -41,11 +43,11 @@ def normalize_documents(
 
     A long input is shared among `jobs` processes (None: one per core). The links are the same.
     """
-    folder, workers = Path(model), jobs or os.cpu_count() or 1
+    folder, workers = Path(model), worker_count(jobs)
     remaining = batches(documents)
     first = list(islice(remaining, _BATCHES_WORTH_WORKERS)) if workers > 1 else []
     if len(first) < _BATCHES_WORTH_WORKERS:
-        return _load(folder)(chain.from_iterable(chain(first, remaining)))
+        return Normalizer.load(folder)(chain.from_iterable(chain(first, remaining)))
     return _on_workers(chain(first, remaining), folder, workers)
 
 

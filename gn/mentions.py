@@ -41,7 +41,7 @@ class Mention:
     """The tagger's belief that this names a family, a domain or another of its types."""
     matches: Mapping[int, Match]
     twin: str
-    """The other half of an abbreviation that the article defines, or nothing."""
+    """Another name that the article gives it, such as an abbreviation's long form; or nothing."""
     twin_matches: Mapping[int, Match]
 
     @cached_property

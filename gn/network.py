@@ -6,7 +6,7 @@ import gc
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -96,14 +96,11 @@ class ArticleNetwork:
     def _gold_ids(self, x: int) -> set[int]:
         mention, document = self.mentions[x], self.articles[self.article_of[x]].document
         return {
-            _current_id(self.kb, id)
+            self.kb.current_id(id)
             for gold in document.annotations
             if gold.start < mention.end and mention.start < gold.end and gold.type == GENE
             for id in gold.ids
         }
-
-
-_current_id = lru_cache(1 << 14)(KnowledgeBase.current_id)
 
 
 def read_formulas(sets: Iterable[str]) -> mln.Model:

@@ -49,7 +49,8 @@ def test_workers_give_the_same_links_in_order(demo, monkeypatch):
 
 
 def test_the_packaged_model_is_the_one_that_the_sources_describe(packaged):
-    assert packaged.settings == gn.BEST
+    options = {"seed": 0, **gn.BEST.learner_options}
+    assert packaged.settings == replace(gn.BEST, learner_options=options)
     sources = formula_files(gn.BEST.formulas)
     assert [f.read_text() for f in packaged.formula_files] == [f.read_text() for f in sources]
 

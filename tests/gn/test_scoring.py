@@ -1,10 +1,14 @@
+import re
+from collections import defaultdict
 from dataclasses import replace
 
 import pytest
 
 import gn
+from biodata.corpora import load_corpus
 from biodata.document import FAMILY, Annotation, Document
 from biodata.errors import InputError
+from biodata.kb import KnowledgeBase
 
 TP53, MDM2, MOUSE_GENE = 7157, 4193, 22059
 
@@ -59,3 +63,14 @@ def test_wrong_links_are_excused_where_the_gold_is_silent(kb):
 def test_predictions_for_another_corpus_are_refused(kb):
     with pytest.raises(InputError, match="document 9 has predictions but no gold"):
         gn.score([document()], [document(id="9")], kb)
+
+
+def test_gnormplus_gets_its_known_scores(data_folder):
+    table = data_folder / "corpora/peers/bc2gn-test/gnormplus.realigned.tsv"
+    links = defaultdict(list)
+    for line in table.read_text().splitlines()[1:]:
+        pmid, start, end, _, ids = line.split("\t")
+        links[pmid].append((int(start), int(end), *map(int, re.findall(r"\d+", ids))))
+    predicted = [document(*found, id=pmid) for pmid, found in links.items()]
+    scores = gn.score(load_corpus("gn-test"), predicted, KnowledgeBase.load())
+    assert (scores.instance.f, scores.document.f) == pytest.approx((0.8698, 0.8911), abs=5e-5)
