@@ -5,8 +5,7 @@ preset: best
 seed: 0
 
 data:
-  train: [gn-train, nlmiat]
-  tagger: [gn-train, nlmiat, nlm-train, red-train, red-dev]
+  train: [gn-train, nlmiat, nlm-train, red-train, red-dev]
   held_out: [gn-test, nlm-test]
   knowledge_base: packaged
 
