@@ -1,8 +1,14 @@
+from .answers import Answer as Answer
+from .answers import Question as Question
 from .database import Database as Database
+from .drawing import neighbourhood as neighbourhood
+from .drawing import save_graph as save_graph
 from .errors import ContradictionError as ContradictionError
 from .errors import MlnError as MlnError
 from .errors import ParseError as ParseError
 from .errors import TooLargeError as TooLargeError
+from .explanation import Explanation as Explanation
+from .explanation import explain as explain
 from .graph import Graph as Graph
 from .grounding.grounder import ground as ground
 from .inference.marginals import Marginals as Marginals
@@ -34,6 +40,7 @@ from .model import Rule as Rule
 from .network import AtomTable as AtomTable
 from .network import Network as Network
 from .network import concatenate as concatenate
+from .sizes import rule_sizes as rule_sizes
 from .syntax.evidence import parse_evidence as parse_evidence
 from .syntax.evidence import parse_query as parse_query
 from .syntax.evidence import read_databases as read_databases

@@ -58,7 +58,7 @@ class Graph:
         return self.indices[edges], self.data[edges]
 
     def take_rows(self, rows: np.ndarray) -> Graph:
-        lengths = self.degrees[rows]
+        lengths = self.indptr[1:][rows] - self.indptr[:-1][rows]
         edges = spans(self.indptr[:-1][rows], lengths)
         return Graph(offsets(lengths), self.indices[edges], self.data[edges], self.column_count)
 

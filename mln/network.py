@@ -127,6 +127,13 @@ class Network:
                 return format_atom(name, constants, self.model.dialect)
         raise IndexError(f"the network has no atom {atom}")
 
+    def find(self, predicate: str, constants: Sequence[object]) -> int | None:
+        """The number of an atom, if it is unknown."""
+        table = self.atoms(predicate)
+        for position, constant in enumerate(constants):
+            table = table.take(table.columns[position] == constant)
+        return int(table.ids[0]) if len(table.ids) else None
+
     def world(self, truth: Database) -> np.ndarray:
         """The world in which just the atoms that a database lists as true are true."""
         world = np.zeros(self.atom_count, bool)

@@ -43,6 +43,11 @@ class GroundClauses(NamedTuple):
     low: np.ndarray
     high: np.ndarray
 
+    def row(self, index: int) -> GroundClauses:
+        start, end = self.starts[index : index + 2]
+        bounds = (column[index : index + 1] for column in self[2:])
+        return GroundClauses(np.array([0, end - start]), self.literals[start:end].copy(), *bounds)
+
 
 class _Groups(NamedTuple):
     """The unknown literals under a tally, for each binding of its free variables."""

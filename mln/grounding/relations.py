@@ -8,7 +8,8 @@ import numpy as np
 
 from mln.graph import offsets
 
-_LARGEST_KEY = 2**62
+_PACKING_LIMIT = 2**62
+_LARGEST_KEY = 2**63 - 1
 _DENSE_SLOTS_PER_ROW = 8
 
 
@@ -24,7 +25,7 @@ class KeyPacker:
         self.space = 1
         self.keys = np.zeros(count, np.int64)
         for position, (column, size) in enumerate(zip(columns, sizes, strict=True)):
-            if self.space * size > _LARGEST_KEY:
+            if self.space * size > _PACKING_LIMIT:
                 distinct, self.keys = np.unique(self.keys, return_inverse=True)
                 self.ranked[position] = np.append(distinct, _LARGEST_KEY)
                 self.space = len(distinct) + 1

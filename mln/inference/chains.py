@@ -6,10 +6,10 @@ import numpy as np
 
 from mln.inference.feasibility import feasible_world
 from mln.inference.layout import Layout
-from mln.inference.sampling import advance_chain, begin_chain
+from mln.inference.sampling import MCSAT_PERIODS, advance_chain, begin_chain
 
 _BATCHES = 4
-_MOST_EDGE_VISITS = 2e8  # for each chain and component, unless the caller names a number of steps
+_MOST_EDGE_VISITS = 5e8  # for each chain and component, unless the caller names a number of steps
 
 
 class Estimate(NamedTuple):
@@ -23,9 +23,9 @@ class Estimate(NamedTuple):
 
 class Chains:
     def __init__(
-        self, layout: Layout, chosen: np.ndarray, count: int, slicing: bool, seed: int
+        self, layout: Layout, chosen: np.ndarray, count: int, method: str, seed: int
     ) -> None:
-        self.layout, self.chosen, self.slicing = layout, chosen, slicing
+        self.layout, self.chosen, self.period = layout, chosen, MCSAT_PERIODS[method]
         self.states = [layout.fork() for _ in range(count)]
         self.seeds = np.random.default_rng(seed % 2**63)
         started = np.ones((count, len(layout.components)), bool)
@@ -51,7 +51,7 @@ class Chains:
         """`sums` and `broken` have a row for each chain; see `advance_chain`."""
         counts = np.empty((len(self.states), 0)) if broken is None else broken
         rows = zip(self.states, sums, counts, strict=True)
-        calls = ((state, self._seed(), steps, self.slicing, *totals) for state, *totals in rows)
+        calls = ((state, self._seed(), steps, self.period, *totals) for state, *totals in rows)
         self.layout.run(None, advance_chain, chosen, *calls)
 
     def estimate(self, precision: float, most_steps: int | None = None) -> Estimate:
@@ -62,7 +62,9 @@ class Chains:
         layout, chains = self.layout, len(self.states)
         owner, sizes = layout.network.component_of, layout.components["size"]
         limits = (
-            _MOST_EDGE_VISITS / sizes if most_steps is None else np.full(len(sizes), most_steps)
+            _MOST_EDGE_VISITS / (sizes + 1000)
+            if most_steps is None
+            else np.full(len(sizes), most_steps)
         )
         # Short batches could all miss a rare world and report no error, so small components get more.
         steps = (

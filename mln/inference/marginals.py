@@ -49,7 +49,7 @@ def marginals(
 
     Samplers stop when every standard error is within `precision`, or when a chain would pass
     `max_steps` (by default, fewer the larger the component). `auto` is exact where that is cheap,
-    and uses MC-SAT elsewhere.
+    and elsewhere mixes MC-SAT steps, which turn whole clusters over, with cheaper Gibbs steps.
     """
     if method not in METHODS:
         raise MlnError(f"{method} does not give marginals; use {', '.join(METHODS)}")
@@ -74,9 +74,7 @@ def marginals(
         raise TooLargeError(f"{cause} is too wide for exact marginals; use auto, which samples it")
     samples = 0
     if len(wide):
-        estimate = Chains(layout, wide, chains, method != "gibbs", seed).estimate(
-            precision, max_steps
-        )
+        estimate = Chains(layout, wide, chains, method, seed).estimate(precision, max_steps)
         probabilities += estimate.probabilities
         _, errors, disagree, samples = estimate
     converged = bool((errors <= precision).all())

@@ -47,8 +47,8 @@ def search(
 def _search_component(s: State, component: Any, effort: float) -> bool:
     """Small components get many tries, and stop once several agree. Work counts edges visited."""
     r, size = s.registers[0], component.size
-    per_try = int(effort * min(5_000 + 400 * size, 60_000_000 + 8 * size))
-    tries = max(1, min(MOST_TRIES, int(effort * 60_000_000) // max(per_try, 1)))
+    usual = min(5_000 + 300 * size, 40_000_000 + 8 * size)
+    per_try, tries = int(effort * usual), max(1, min(MOST_TRIES, 40_000_000 // usual))
     typical, best, agreed = _typical_cost(s, component), np.inf, 0
     for attempt in range(tries):
         if not start(s, component, attempt > 0):
@@ -61,7 +61,7 @@ def _search_component(s: State, component: Any, effort: float) -> bool:
             best = r.cost
             for v in variables_of(s, component):
                 s.variables[v].best = s.variables[v].value
-        if agreed >= effort * (5 if size < 300 else 2) or s.stop[0]:
+        if agreed >= min(effort, 1) * (5 if size < 300 else 2) or s.stop[0]:
             break
     for v in variables_of(s, component):
         s.variables[v].value = s.variables[v].best
@@ -170,7 +170,7 @@ def _walk(s: State, first: int, first_value: int, patience: int, typical: float)
     r.frontier = 0
     r.stamp += 1
     for step in range(steps - 1, best_steps - 1, -1):
-        assign(s, s.trail[2 * step], s.trail[2 * step + 1])
+        assign(s, np.int64(s.trail[2 * step]), np.int64(s.trail[2 * step + 1]))
 
 
 @helper

@@ -32,7 +32,7 @@ from mln.inference.state import (
 
 BOUND, WEIGHED = 2, 4
 WARMING_SWEEPS = 40
-FEWEST_PUSHES = 12
+MCSAT_PERIODS = {"gibbs": 0, "mcsat": 1, "auto": 8}
 
 
 @kernel
@@ -42,7 +42,9 @@ def begin_chain(
     """Start at a random world, and bring the weights up from nearly nothing to their own size."""
     for c in ids:
         seed_stream(s, components[c], seed)
-        started[c] = start(s, components[c], True) or start(s, components[c], False)
+        started[c] = False
+        for attempt in range(3):
+            started[c] = started[c] or start(s, components[c], attempt < 2)
         for step in range(WARMING_SWEEPS):
             if started[c] and not s.stop[0]:
                 sweep(s, components[c], ((step + 1) / WARMING_SWEEPS) ** 2, s.options[:0])
@@ -55,14 +57,15 @@ def advance_chain(
     ids: np.ndarray,
     seed: int,
     steps: np.ndarray,
-    slicing: bool,
+    period: int,
     sums: np.ndarray,
     broken: np.ndarray,
 ) -> None:
-    """Take `steps[c]` steps in component c, of MC-SAT if `slicing` and of Gibbs sampling if not.
+    """Take `steps[c]` steps in component c, each of which ends with a pass of Gibbs sampling.
 
-    Each adds the atoms' conditional probabilities to `sums`, and 1 to `broken` for each broken
-    factor, unless these are empty.
+    One step in `period`, at random, begins with an MC-SAT move; none does if that is 0. Each adds
+    the atoms' conditional probabilities to `sums`, and 1 to `broken` for each broken factor,
+    unless these are empty.
     """
     for c in ids:
         component = components[c]
@@ -71,6 +74,7 @@ def advance_chain(
         for _ in range(steps[c]):
             if s.stop[0]:
                 return
+            slicing = period > 0 and below(s.registers[0], period) == 0
             if slicing or component.hard:
                 _bind(s, component, slicing)
                 _push_about(s, component)
@@ -100,7 +104,8 @@ def _bind(s: State, component: Any, slicing: bool) -> None:
 @helper
 def _push_about(s: State, component: Any) -> None:
     r, variables = s.registers[0], variables_of(s, component)
-    for _ in range(max(len(variables) // 4, FEWEST_PUSHES)):
+    # A fixed number of pushes that are all accepted could undo each other in every step.
+    for _ in range(len(variables) // 32 + min(len(variables), 6) + below(r, 2)):
         # The chance of a length falls as its cost rises, so long pushes do not dominate the time.
         v, salt, longest = variables[below(r, len(variables))], below(r, 2**31), int(4 / uniform(r))
         if s.stop[0] or _partner(s.variables[v], salt) == s.variables[v].value:
@@ -141,8 +146,11 @@ def _push(
 
 @helper
 def _partner(variable: Any, salt: int) -> int:
-    """The salt pairs off a variable's values, and alike in all variables of the same size."""
-    return 1 - variable.value if variable.values == 2 else (salt - variable.value) % variable.values
+    """The salt pairs off a variable's values. An even one pairs all variables' values alike."""
+    if variable.values == 2:
+        return 1 - variable.value
+    own = np.int64(scramble(salt + variable.rank) >> np.uint64(33)) if salt & 1 else salt >> 1
+    return (own - variable.value) % variable.values
 
 
 @helper

@@ -238,7 +238,7 @@ def sweep(s: State, component: Any, coldness: float, sums: np.ndarray) -> None:
     for v in variables_of(s, component):
         variable = s.variables[v]
         if variable.atoms > 1 or variable.values == 1:
-            _draw_among_many(s, v, coldness, sums)
+            _draw_among_many(s, np.int64(v), coldness, sums)
             continue
         atom = s.atoms[variable.first]
         energy = atom.delta * coldness
@@ -246,7 +246,7 @@ def sweep(s: State, component: Any, coldness: float, sums: np.ndarray) -> None:
         if len(sums):
             sums[variable.first] += 1 - chance if atom.on else chance
         if chance > 0 and uniform(r) <= chance:
-            flip(s, variable.first)
+            flip(s, np.int64(variable.first))
             variable.value = 1 - variable.value
     r.work += 3 * (component.last_variable - component.first_variable)
 
@@ -255,7 +255,7 @@ def sweep(s: State, component: Any, coldness: float, sums: np.ndarray) -> None:
 def _draw_among_many(s: State, v: int, coldness: float, sums: np.ndarray) -> None:
     r, variable, chances = s.registers[0], s.variables[v], s.options
     if variable.entangled:
-        assign(s, v, variable.atoms)
+        assign(s, v, np.int64(variable.atoms))
     least, total = np.inf, 0.0
     for value in range(variable.values):
         breaks, delta = move_cost(s.atoms, variable, value)

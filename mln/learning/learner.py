@@ -63,25 +63,32 @@ class Example:
         return Alternatives(variable[allowed], sparse.csr_array(moved[allowed] @ counts))
 
 
+def free_features(network: Network) -> np.ndarray:
+    return np.array([not (f.rule.hard or f.rule.fixed) for f in network.features], bool)
+
+
 def _one_hot(columns: np.ndarray, width: int) -> sparse.csr_array:
     present = columns >= 0
     return Graph(offsets(present), columns[present], np.ones(present.sum()), width).to_scipy()
 
 
 class Weights(torch.nn.Module):
-    """Weights as steps from a start, each in its own unit, so that all are about as sensitive."""
+    """Weights as steps from a start, in units that make all steps about as sensitive.
+
+    `units` is one number for each weight, or a matrix that also takes their correlations out.
+    """
 
     def __init__(self, network: Network, start: np.ndarray, units: np.ndarray, device: str) -> None:
         super().__init__()
-        free = [not (feature.rule.hard or feature.rule.fixed) for feature in network.features]
-        self.steps = torch.nn.Parameter(torch.zeros(len(free), dtype=torch.float64, device=device))
-        self.start, self.units, self.written = (
+        self.steps = torch.nn.Parameter(torch.zeros(len(start), dtype=torch.float64, device=device))
+        self.start, self.units, self.written, self.free = (
             torch.tensor(array, dtype=torch.float64, device=device)
-            for array in (start, units * np.array(free, bool), network.weights)
+            for array in (start, units, network.weights, free_features(network))
         )
 
     def forward(self) -> torch.Tensor:
-        return self.start + self.units * self.steps
+        moved = self.units * self.steps if self.units.dim() == 1 else self.units @ self.steps
+        return self.start + moved * self.free
 
     def numpy(self) -> np.ndarray:
         return self().detach().cpu().numpy()
@@ -119,7 +126,7 @@ class Learner:
         if network.factor_count:
             learned = self._fit(Example(network, world), progress)
             unmoved = abs(learned - weights) < (20 * _L1_ROUNDING if self.l1 else 0)
-            weights = np.where(unmoved, weights, learned)
+            weights = np.where(unmoved | ~free_features(network), weights, learned)
         self.weights_ = weights
         return self
 

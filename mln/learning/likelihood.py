@@ -46,7 +46,7 @@ class ConditionalLikelihood(Learner):
 
         if layer.is_exact:
             return self.minimize(weights, loss, self.iterations, progress)
-        optimizer = torch.optim.Adam(weights.parameters(), self.learning_rate, betas=(0.7, 0.9))
+        optimizer = torch.optim.Adam(weights.parameters(), self.learning_rate, betas=(0.5, 0.98))
         schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.05, self.iterations)
         iterates = []
         for done in range(self.iterations):

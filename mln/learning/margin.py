@@ -13,6 +13,8 @@ from mln.learning.learner import Example, Learner, Weights
 from mln.network import Network
 from mln.progress import Progress
 
+_TIE = 1e-3  # a rival that only ties with the observed world is a mistake too
+
 
 class _Batch:
     """Some components, with what each of their atoms adds to a rival's score by being true."""
@@ -68,11 +70,10 @@ class Perceptron(Learner):
             (hinge + self.penalty(weights) / count).backward()
             optimizer.step()
             total += (done + 1) * weights.numpy()  # later iterates count for more
-        moved = weights.units.cpu().numpy() > 0
-        return np.where(moved, total / (updates * (updates + 1) / 2), network.weights)
+        return total / (updates * (updates + 1) / 2)
 
     def _losses(self, network: Network, world: np.ndarray) -> np.ndarray:
-        return np.zeros(len(world))
+        return np.full(len(world), _TIE)
 
     def _optimizer(self, weights: Weights) -> torch.optim.Optimizer:
         return torch.optim.SGD(weights.parameters(), self.learning_rate)

@@ -59,7 +59,7 @@ class MarkovLogicLayer(torch.nn.Module):
         if len(wide) and expectations == "exact":
             raise MlnError(f"{len(wide)} components are too wide for exact expectations")
         self.narrow = np.setdiff1d(every, wide)
-        self.chains = Chains(self.layout, wide, chains, True, seed) if len(wide) else None
+        self.chains = Chains(self.layout, wide, chains, "auto", seed) if len(wide) else None
 
     @property
     def is_exact(self) -> bool:

@@ -5,10 +5,13 @@ from typing import Any
 
 import numpy as np
 import torch
+from scipy import sparse
 
-from mln.graph import Graph
-from mln.learning.learner import Example, Learner, Weights
+from mln.graph import Graph, offsets
+from mln.learning.learner import Example, Learner, Weights, free_features
 from mln.progress import Progress
+
+_MOST_DECORRELATED = 600
 
 
 @dataclass(kw_only=True)
@@ -37,11 +40,20 @@ class PseudoLikelihood(Learner):
 
 
 def natural_units(example: Example, weights: np.ndarray, l2: float) -> np.ndarray:
-    """About each weight's standard deviation, from the curvature of the pseudo-likelihood."""
-    variable, changes = example.alternatives
+    """The inverse square root of the pseudo-likelihood's curvature; its diagonal if it is large."""
+    network, (variable, changes) = example.network, example.alternatives
     gains, owners = torch.from_numpy(changes @ weights), torch.from_numpy(variable)
-    chances = (gains - _log_sum_exp(gains, owners, len(example.network.optional))[owners]).exp()
-    return 1 / np.sqrt(chances.numpy() @ changes.power(2) / 2 + max(l2, 0.1))
+    chances = (gains - _log_sum_exp(gains, owners, len(network.optional))[owners]).exp().numpy()
+    changes = changes @ sparse.diags_array(free_features(network) * 1.0)
+    weighted = sparse.diags_array(chances) @ changes
+    starts = offsets(np.bincount(variable, minlength=len(network.optional)))
+    means = sparse.csr_array((np.ones(len(variable)), np.arange(len(variable)), starts)) @ weighted
+    floor = max(l2, 0.1)
+    if len(weights) > _MOST_DECORRELATED:
+        variances = (changes * weighted).sum(axis=0) - means.power(2).sum(axis=0)
+        return 1 / np.sqrt(variances.clip(0) + floor)
+    values, vectors = np.linalg.eigh((changes.T @ weighted - means.T @ means).toarray())
+    return vectors / np.sqrt(values.clip(0) + floor) @ vectors.T
 
 
 def _log_sum_exp(values: torch.Tensor, owners: torch.Tensor, count: int) -> torch.Tensor:

@@ -1,5 +1,6 @@
 """The parser of formulas and terms."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
@@ -15,6 +16,7 @@ MAX_NESTING = 50
 _COMPARISONS = ("=", "!=", "=/=", "<>", "<", "<=", ">", ">=")
 _ARITHMETIC = (("+", "-"), ("*", "/", "%"))
 _LOOSEST_FIRST = (("<=>", Iff), ("=>", Implies), ("v", Or), ("^", And))
+_PRACMLN_WORD = re.compile(r"[\w'.:;$~\\!/-]+")
 _COUNTS = ("ATLEAST", "ATMOST", "EXACTLY")
 _QUANTIFIERS = ("EXIST", "EXISTS", "FORALL", *_COUNTS)
 
@@ -167,17 +169,28 @@ class FormulaParser:
             return Call(function, self.arguments())
         if name == "_" or (is_variable_name(name) and not self.marks_variables):
             return Variable(name)
-        return read_constant(name, self.dialect)
+        return read_constant(name + self._rest_of_word(), self.dialect)
 
     def constant(self) -> logic.Constant:
         tokens = self.tokens
         sign = "-" if tokens.peek(1).kind == "number" and tokens.accept("-") else ""
         token = tokens.peek()
-        if token.kind == "number" and "." in token.text:
+        if token.kind == "number" and "." in token.text and self.dialect != "pracmln":
             raise tokens.refuse("a real number as a term")
         if token.kind in ("symbol", "end") or token.text.startswith("'"):
             raise tokens.expected("a constant or a variable")
-        return read_constant(sign + tokens.take().text, self.dialect)
+        return read_constant(sign + tokens.take().text + self._rest_of_word(), self.dialect)
+
+    def _rest_of_word(self) -> str:
+        """An argument in pracmln may hold punctuation, as in `Text(c, ja!_500.000)`."""
+        tokens, length = self.tokens, 0
+        while self.dialect == "pracmln" and not (token := tokens.peek(length)).after_space:
+            if token.text in (",", ")", "}"):
+                return "".join(tokens.take().text for _ in range(length))
+            if not _PRACMLN_WORD.fullmatch(token.text):
+                break
+            length += 1
+        return ""
 
     def _at_arguments(self) -> bool:
         return self.tokens.peek().text == "(" and not self.tokens.peek().opens_line

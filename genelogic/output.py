@@ -1,0 +1,62 @@
+"""Results go to a file or standard output; messages and progress go to standard error."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from time import monotonic
+from typing import IO
+
+from biodata.errors import InputError
+
+STANDARD_STREAM = "-"
+
+
+def say(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+@contextmanager
+def opened(output: str | None, inputs: Iterable[str]) -> Iterator[IO[str]]:
+    """A file gets its name only once it is complete, so a failed run leaves the old one."""
+    path = Path(output or STANDARD_STREAM)
+    if output in (None, STANDARD_STREAM):
+        yield sys.stdout
+    elif path.exists() and not path.is_file():
+        with path.open("w", encoding="utf-8") as device:
+            yield device
+    elif not path.parent.is_dir():
+        raise InputError("no such folder", path.parent)
+    else:
+        if path.exists():
+            if any(path.samefile(name) for name in inputs if name != STANDARD_STREAM):
+                raise InputError("is also an input; choose another output", path)
+            say(f"replacing {path}")
+        partial = path.resolve().with_name(f".{path.name}.{os.getpid()}.partial")
+        try:
+            with partial.open("w", encoding="utf-8", newline="\n") as file:
+                yield file
+            partial.replace(path.resolve())
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def shown_progress() -> Iterator[Callable[[str, float], None]]:
+    """Silent in a short run; then one line that a terminal rewrites, or a log gets now and then."""
+    terminal, started = sys.stderr.isatty(), monotonic()
+    due = started + (1 if terminal else 5)
+
+    def show(stage: str, fraction: float) -> None:
+        nonlocal due
+        if (now := monotonic()) >= due:
+            due = now + (0.2 if terminal else 10)
+            line = f"{stage}: {fraction:.0%} after {now - started:.0f} s"
+            print(f"\r\x1b[K{line}" if terminal else f"{line}\n", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if terminal:
+            print("\r\x1b[K", end="", file=sys.stderr)
