@@ -22,7 +22,10 @@ from experiments.yaml_file import YamlFile
 
 Units = NDArray[np.intp]
 
-TASKS = {"gn": "experiments.tasks.gn:GeneNormalization"}
+TASKS = {
+    "gn": "experiments.tasks.gn:GeneNormalization",
+    "mln": "experiments.tasks.mln:MarkovLogic",
+}
 
 
 @dataclass(frozen=True)

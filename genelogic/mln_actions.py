@@ -41,7 +41,9 @@ def infer(arguments: Namespace) -> None:
     with opened(arguments.output, _inputs(arguments)) as out:
         question = _question(arguments)
         with shown_progress() as progress:
-            answer = (question.marginals if marginal else question.most_probable)(progress, **options)
+            answer = (question.marginals if marginal else question.most_probable)(
+                progress, **options
+            )
         if isinstance(answer.result, mln.Solution):
             lines = answer.true_atoms()
             _report_solution(answer.network, answer.result)
@@ -83,7 +85,9 @@ def ground(arguments: Namespace) -> None:
         text = format_rule_body(rule, network.model.dialect) + "." * rule.hard
         print(f"{atoms:11,} {factors:13,} {seconds:8.3f}  {text}  ({rule.place})")
     totals = f"{network.atom_count:11,} {network.factor_count:13,} {network.seconds.sum():8.3f}"
-    print(f"{totals}  in all, with equal factors merged; {_some(network.component_count, 'component')}")
+    print(
+        f"{totals}  in all, with equal factors merged; {_some(network.component_count, 'component')}"
+    )
 
 
 def explain(arguments: Namespace) -> None:

@@ -53,7 +53,9 @@ def shown_progress() -> Iterator[Callable[[str, float], None]]:
         if (now := monotonic()) >= due:
             due = now + (0.2 if terminal else 10)
             line = f"{stage}: {fraction:.0%} after {now - started:.0f} s"
-            print(f"\r\x1b[K{line}" if terminal else f"{line}\n", end="", file=sys.stderr, flush=True)
+            print(
+                f"\r\x1b[K{line}" if terminal else f"{line}\n", end="", file=sys.stderr, flush=True
+            )
 
     try:
         yield show

@@ -18,6 +18,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 log = logging.getLogger("mln")
 
+# A helper is compiled anew for each width of integer that it is called with, so callers widen.
+widen: Any = np.int64
+_njit: Any = numba.njit
+
 
 @cache
 def _kernel_sources_digest() -> str:
@@ -54,8 +58,8 @@ class _KernelCache(FunctionCache):
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It is cached on disk, and releases the GIL."""
-    compiled = numba.njit(nogil=True, error_model="numpy")(function)
-    if not numba.config.DISABLE_JIT:
+    compiled = _njit(nogil=True, error_model="numpy")(function)
+    if compiled is not function:  # as it is under NUMBA_DISABLE_JIT
         compiled._cache = _KernelCache(function)
     return compiled
 
@@ -63,12 +67,12 @@ def kernel(function: Function) -> Function:
 def helper(function: Function) -> Function:
     """Compile a function that only kernels call. It cannot allocate, so counts no references."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return numba.njit(error_model="numpy", **options)(function)
+    return _njit(error_model="numpy", **options)(function)
 
 
 def inline(function: Function) -> Function:
     """A helper that is pasted into its callers, as one that returns an array must be."""
-    return numba.njit(inline="always")(function)
+    return _njit(inline="always")(function)
 
 
 @helper
@@ -117,8 +121,10 @@ def run_on_threads(
         for thread in threads:
             thread.start()
         for thread in threads:
-            while thread.join(0.1) or thread.is_alive():
+            thread.join(0.1)
+            while thread.is_alive():
                 tick()
+                thread.join(0.1)
     except BaseException:
         waiting.clear()
         stop()

@@ -97,10 +97,10 @@ class Database:
 
     def add_facts(self, predicate: str, facts: Facts) -> None:
         returns = self.model.predicates[predicate].returns
-        if facts.count and returns:
-            if facts.truth != Truth.TRUE or (returns == REAL) != (facts.values is not None):
-                cause = f"{predicate} is a function: give its value, as in value = {predicate}(...)"
-                raise MlnError(cause, facts.place(0))
+        valued = facts.truth == Truth.TRUE and (returns == REAL) == (facts.values is not None)
+        if facts.count and returns and not valued:
+            cause = f"{predicate} is a function: give its value, as in value = {predicate}(...)"
+            raise MlnError(cause, facts.place(0))
         if facts.values is not None:
             soft = facts.truth == Truth.SOFT
             valid = abs(facts.values - 0.5) <= 0.5 if soft else np.isfinite(facts.values)

@@ -127,7 +127,7 @@ class Graph:
         graph.add_nodes_from(rows, bipartite=0)
         graph.add_nodes_from(columns, bipartite=1)
         owners = np.repeat(np.arange(self.row_count), self.degrees)
-        edges = zip(owners, self.indices, self.data.tolist(), strict=True)
+        edges = zip(owners.tolist(), self.indices.tolist(), self.data.tolist(), strict=True)
         graph.add_weighted_edges_from((rows[r], columns[c], value) for r, c, value in edges)
         return graph
 

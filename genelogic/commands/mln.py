@@ -15,7 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     def action(name: str, summary: str) -> argparse.ArgumentParser:
         added = actions.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         _add_list(added, "-i", "models", "MODEL.mln", "the model's files", required=True)
-        added.add_argument("--dialect", choices=DIALECTS, default="alchemy", help="default: alchemy")
+        added.add_argument(
+            "--dialect", choices=DIALECTS, default="alchemy", help="default: alchemy"
+        )
         added.add_argument(
             "--memory-limit",
             type=positive_number,
@@ -26,7 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
             _add_question(added)
         if name in ("infer", "learn", "explain"):
             added.add_argument("--seed", type=int, metavar="N", help="default: 0")
-            added.add_argument("--jobs", type=positive_integer, metavar="N", help="default: all cores")
+            added.add_argument(
+                "--jobs", type=positive_integer, metavar="N", help="default: all cores"
+            )
         return added
 
     _add_inference(action("infer", "find the most probable world, or marginal probabilities"))
@@ -54,7 +58,12 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _add_list(
-    parser: argparse.ArgumentParser, flag: str, name: str, item: str, text: str, required: bool = False
+    parser: argparse.ArgumentParser,
+    flag: str,
+    name: str,
+    item: str,
+    text: str,
+    required: bool = False,
 ) -> None:
     parser.add_argument(
         flag,
@@ -100,7 +109,9 @@ def _add_inference(parser: argparse.ArgumentParser) -> None:
 
 def _add_learning(parser: argparse.ArgumentParser) -> None:
     _add_list(parser, "-t", "training", "TRAIN.db", "the training data's files", required=True)
-    _add_list(parser, "-ne", "targets", "PRED", "predicates to predict (default: each from the rest)")
+    _add_list(
+        parser, "-ne", "targets", "PRED", "predicates to predict (default: each from the rest)"
+    )
     add = parser.add_argument
     add("-o", dest="output", metavar="LEARNED.mln", help="default: standard output")
     add("--method", choices=LEARNERS, help="default: likelihood with -ne, else pseudo-likelihood")

@@ -10,7 +10,7 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, product
+from itertools import chain, compress, product
 from typing import NamedTuple, TypeVar
 
 from mln import logic
@@ -141,7 +141,8 @@ class Clausifier:
         units = [c[0] for c in cnf if len(c) == 1 and not isinstance(c[0], Exists)]
         features = [([self._cases(part)[1] for part in clause], 1.0) for clause in cnf]
         if len(units) > 1 and not hard:
-            features = [f for f, c in zip(features, cnf, strict=True) if c not in zip(units)]
+            longer = (len(clause) != 1 or clause[0] not in units for clause in cnf)
+            features = list(compress(features, longer))
             features.append(([self._cases(unit)[0] for unit in units], -1.0))
         clauses = []
         for alternatives, sign in features:
@@ -185,7 +186,7 @@ class Clausifier:
             decided += filter(_consistent, self._product([undecided, decides]))
             undecided = list(filter(_consistent, self._product([undecided, continues])))
             self._limit(len(decided), MAX_CLAUSES)
-        return (undecided, decided)[::order]
+        return (undecided, decided) if order == 1 else (decided, undecided)
 
     def _tally_cases(self, formula: logic.Quantifier) -> tuple[list[Conditions], list[Conditions]]:
         low, high = (formula.at_least, formula.at_most) if isinstance(formula, Count) else (1, None)

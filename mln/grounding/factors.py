@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mln.compiled import helper, kernel, scramble
+from mln.compiled import helper, kernel, scramble, widen
 from mln.graph import Graph
 from mln.grounding.queries import GroundClauses
 from mln.network import Terms
@@ -75,7 +75,7 @@ def _add(
     rehash: bool,
     used: np.ndarray,
 ) -> int:
-    indptr, indices, data, low, high = factors
+    indptr, _, data, low, high = factors
     last_term, term_factor, term_feature, term_multiplier = terms
     for factor in range(used[_FACTORS] if rehash else 0):
         slots[_find_slot(factors, slots, factor)] = factor + 1
@@ -163,7 +163,7 @@ def _find_slot(factors: tuple, slots: np.ndarray, factor: int) -> int:
     code = scramble(np.uint64(low[factor] * 65_537 + high[factor]))
     for edge in range(first, first + length):
         code = scramble(code + np.uint64(indices[edge] * 1021 + data[edge]))
-    slot = np.int64(code >> np.uint64(1)) & (len(slots) - 1)
+    slot = widen(code >> np.uint64(1)) & (len(slots) - 1)
     while slots[slot] != 0:
         other = slots[slot] - 1
         start = indptr[other]

@@ -252,7 +252,7 @@ class Grounder:
 
 def _soft_rules(known: Stated) -> Iterator[Rule]:
     """Soft evidence is a unit formula whose weight is the log odds."""
-    for row in np.flatnonzero(known.relation.values == Truth.SOFT):
+    for row in np.flatnonzero(known.relation.values == Truth.SOFT).tolist():
         columns = zip(known.domains, known.relation.columns, strict=True)
         atom = known.predicate(*(domain.constants[column[row]] for domain, column in columns))
         odds = known.numbers[row] / (1 - known.numbers[row])

@@ -103,6 +103,7 @@ class Join:
     def _extend(self, rows: Rows, pending: list[Step]) -> Iterator[Rows]:
         while rows.size and (ready := self._ready_filter(rows, pending)) is not None:
             step = pending.pop(ready)
+            assert not isinstance(step, Match)
             rows = step.apply(rows) if isinstance(step, Compute) else _avoid(rows, step)
         if not rows.size:
             return
@@ -111,7 +112,7 @@ class Join:
         if not unbound and not pending:
             yield rows
             return
-        needed.update(dict.fromkeys(step.output for step in pending if step.output in self.sizes))
+        needed.update({name: None for name in self.sizes if any(s.output == name for s in pending)})
         rows = self._sum_out(rows, [n for n in rows.columns if n in self.sizes and n not in needed])
 
         computed = {step.output for step in pending if isinstance(step, Compute)}

@@ -177,10 +177,8 @@ class Query:
             order = np.argsort(group, kind="stable")
             literals = np.repeat(literals[order], repeats[order].astype(np.int64))
             # Group 0 is empty: it is for the rows in which the evidence settles the tally.
-            lengths, low, high = (np.append(0, a).astype(np.int32) for a in (lengths, low, high))
-            self.groups.append(
-                _Groups(output, tally.high > 0, offsets(lengths), literals, low, high)
-            )
+            counts, *bounds = (np.append(0, a).astype(np.int32) for a in (lengths, low, high))
+            self.groups.append(_Groups(output, tally.high > 0, offsets(counts), literals, *bounds))
 
     def _counted_rows(self, tally: Tally, names: tuple[str, ...]) -> list[np.ndarray]:
         """Columns of the free variables, then each row's unknown literal, then its repeats."""

@@ -79,8 +79,9 @@ def _without_constants(model: Model, rule: Rule) -> tuple[Rule, dict[tuple[Const
     if rule.scale is None:
         return replace(rule, formula=general), slots
     assert isinstance(general, And)
-    assert isinstance(scale := general.parts[0], Atom)
-    return replace(rule, scale=scale, formula=general.parts[1]), slots
+    scale, formula = general.parts
+    assert isinstance(scale, Atom)
+    return replace(rule, scale=scale, formula=formula), slots
 
 
 def _in_order(clause: Clause, rule: Rule) -> Clause:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from mln.compiled import helper, kernel
+from mln.compiled import helper, kernel, widen
 from mln.inference.state import OPEN_END, State, factors_of, variables_of
 
 MOST_PASSES = 500
@@ -80,7 +80,7 @@ def _run(s: State, factor: Any, first: int, sign: int) -> tuple[int, int]:
 @helper
 def _shifted_range(s: State, factor: Any) -> tuple[int, int, int]:
     """A sign that bounds the broken range above, and that range once no variable adds below 0."""
-    sign, first, base = -1 if factor.high == OPEN_END else 1, np.int64(factor.start), 0
+    sign, first, base = -1 if factor.high == OPEN_END else 1, widen(factor.start), 0
     while first < factor.end:
         first, least = _run(s, factor, first, sign)
         base += least
@@ -99,7 +99,7 @@ def _update(
     before, after = work[: len(work) // 2], work[len(work) // 2 :]
     for total in range(width):
         before[total] = total == 0
-    first, runs = np.int64(factor.start), 0
+    first, runs = widen(factor.start), 0
     while first < factor.end:
         end, least = _run(s, factor, first, sign)
         firsts[runs], outside[runs] = (
@@ -121,7 +121,7 @@ def _update(
         after[runs * width + total] = np.exp(-abs(factor.cost)) if costly else 1.0
     change = 0.0
     for run in range(runs - 1, -1, -1):
-        first, row, rest = np.int64(firsts[run]), run * width, 1.0
+        first, row, rest = widen(firsts[run]), run * width, 1.0
         end, least = _run(s, factor, first, sign)
         for total in range(width):
             after[row + total] = 0.0

@@ -33,7 +33,7 @@ class Chains:
             (state, self._seed(), flags) for state, flags in zip(self.states, started, strict=True)
         )
         layout.run(None, begin_chain, chosen, *calls)
-        for component in np.flatnonzero(~started.all(axis=0)):
+        for component in np.flatnonzero(~started.all(axis=0)).tolist():
             world = feasible_world(layout, component)
             for chain in np.flatnonzero(~started[:, component]):
                 layout.set_world(self.states[chain], component, world)
@@ -61,12 +61,8 @@ class Chains:
         """
         layout, chains = self.layout, len(self.states)
         owner, sizes = layout.network.component_of, layout.components["size"]
-        limits = (
-            _MOST_EDGE_VISITS / (sizes + 1000)
-            if most_steps is None
-            else np.full(len(sizes), most_steps)
-        )
-        # Short batches could all miss a rare world and report no error, so small components get more.
+        limits = np.broadcast_to(most_steps or _MOST_EDGE_VISITS / (sizes + 1000), sizes.shape)
+        # Short batches could all miss a rare world, so small components start with long ones.
         steps = (
             np.minimum((50_000 // sizes).clip(16, 512), limits // _BATCHES).clip(1).astype(np.int64)
         )

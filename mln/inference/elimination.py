@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mln.compiled import helper, kernel
+from mln.compiled import helper, kernel, widen
 from mln.inference.state import State, broken_at, factors_of, variables_of
 
 TOO_WIDE, SOLVED, IMPOSSIBLE = range(3)
@@ -126,7 +126,7 @@ def _plan(s: State, component: Any, buckets: Buckets, budget: float) -> int:
         buckets.table_starts[step + 1] = buckets.table_starts[step] + int(size)
         sizes[rank], largest, step = -1.0, max(largest, int(size)), step + 1
         for v in links.neighbours[:degree]:
-            other = np.int64(s.variables[v].rank)
+            other = widen(s.variables[v].rank)
             surplus[other] -= 1
             if surplus[other] <= 0 and sizes[other] != 0:
                 sizes[other] = 0.0
@@ -138,7 +138,7 @@ def _plan(s: State, component: Any, buckets: Buckets, budget: float) -> int:
 def _neighbourhood(
     s: State, b: Buckets, links: Links, v: int, visit: int
 ) -> tuple[int, float, int]:
-    """List a variable's remaining neighbours. Gives their number, its table's size, and the work."""
+    """List a variable's neighbours. Gives their number, its table's size, and the work."""
     variable = s.variables[v]
     links.seen[variable.rank] = visit
     degree, size, work = 0, float(variable.values), 0
@@ -245,12 +245,12 @@ def _collect(
         for f in b.factors[b.factor_starts[step] : b.factor_starts[step + 1]]:
             if s.stop[0]:
                 return np.inf
-            _index(s, b, step, np.int64(f), shifts, index)
+            _index(s, b, step, widen(f), shifts, index)
             factor = s.factors[f]
             for cell in range(len(table)):
                 table[cell] += factor.cost if broken_at(factor, index[cell]) else 0.0
         for child in b.children[b.child_starts[step] : b.child_starts[step + 1]]:
-            _index(s, b, step, ~np.int64(child), shifts, index)
+            _index(s, b, step, ~widen(child), shifts, index)
             for cell in range(len(table)):
                 table[cell] += messages[b.table_starts[child] + index[cell]]
         values = s.variables[b.axes[b.axis_starts[step + 1] - 1]].values
@@ -310,13 +310,13 @@ def _distribute(
             if value < variable.atoms:
                 probabilities[variable.first + value] = total
         for child in b.children[b.child_starts[step] : b.child_starts[step + 1]]:
-            _index(s, b, step, ~np.int64(child), shifts, index)
+            _index(s, b, step, ~widen(child), shifts, index)
             for cell in range(len(table)):
                 messages[b.table_starts[child] + index[cell]] += table[cell]
         for f in b.factors[b.factor_starts[step] : b.factor_starts[step + 1]]:
             if not len(broken) or s.stop[0]:
                 break
-            _index(s, b, step, np.int64(f), shifts, index)
+            _index(s, b, step, widen(f), shifts, index)
             factor, total = s.factors[f], 0.0
             for cell in range(len(table)):
                 total += table[cell] * broken_at(factor, index[cell])

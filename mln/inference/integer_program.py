@@ -1,6 +1,7 @@
 """The most probable world as an integer program, which HiGHS solves to a proven bound."""
 
 import math
+from threading import Event
 from typing import NamedTuple
 
 import highspy
@@ -13,7 +14,7 @@ from mln.network import Network
 
 
 class Outcome(NamedTuple):
-    """The best world found, if any, and a cost that no world is below: infinity if there is none."""
+    """The best world found, if any, and a cost that none is below: infinite if none exists."""
 
     world: np.ndarray | None
     bound: float
@@ -21,13 +22,13 @@ class Outcome(NamedTuple):
 
 def solve(network: Network, costs: np.ndarray, seconds: float = math.inf) -> Outcome:
     """`costs` has one entry for each factor, and is infinite for the hard ones."""
-    solver, stopped = highspy.Highs(), []
+    solver, stopped = highspy.Highs(), Event()
     for option, value in (("output_flag", False), ("mip_rel_gap", 0.0), ("time_limit", seconds)):
         solver.setOptionValue(option, value)
     solver.passModel(_program(network, costs))
     for callback in (solver.cbMipInterrupt, solver.cbSimplexInterrupt, solver.cbIpmInterrupt):
-        callback.subscribe(lambda event: event.interrupt() if stopped else None)
-    run_on_threads([solver.run], 1, stop=lambda: stopped.append(True))
+        callback.subscribe(lambda event: event.interrupt() if stopped.is_set() else None)
+    run_on_threads([solver.run], 1, stop=stopped.set)
     if solver.getModelStatus() == highspy.HighsModelStatus.kInfeasible:
         return Outcome(None, math.inf)
     info = solver.getInfo()

@@ -49,6 +49,8 @@ class Layout:
         )
         variables["rank"][members[0]] = ranks
         self.components["size"] = np.bincount(network.component_of, transposed.degrees + 1, count)
+        # A component's random numbers depend on the seed and on itself, never on the others.
+        self.components["stream"] = self.components["size"]
         self.components["hard"] = np.bincount(factor_owners[network.hard], minlength=count)
 
         records = (
@@ -72,7 +74,7 @@ class Layout:
 
     def fork(self) -> State:
         """A second world over the same network, for another chain."""
-        return State(*(records.copy() for records in self.state[:4]), *self.state[4:])
+        return State._make([*(records.copy() for records in self.state[:4]), *self.state[4:]])
 
     def atoms_of(self, chosen: np.ndarray) -> np.ndarray:
         """A mask of the atoms in some components."""
@@ -142,7 +144,7 @@ def _with_scratch(shared: Sequence[np.ndarray], components: np.ndarray) -> State
     variables = (components["last_variable"] - components["first_variable"]).max(initial=0)
     lists = (np.empty(size + 1, np.int32) for size in (factors, variables, 2 * variables))
     options = np.empty(components["size"].max(initial=0) + 1)
-    return State(*shared, np.zeros(1, REGISTERS), *lists, options)
+    return State._make([*shared, np.zeros(1, REGISTERS), *lists, options])
 
 
 @kernel

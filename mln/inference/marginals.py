@@ -94,7 +94,7 @@ def sum_exactly(
     statuses, energies = np.zeros(count, np.int8), np.zeros(count)
     arguments = (layout.state, budget * np.ones(count), statuses, energies, probabilities, broken)
     layout.run("eliminating", eliminate, chosen, arguments)
-    for component in np.flatnonzero(statuses == IMPOSSIBLE):
+    for component in np.flatnonzero(statuses == IMPOSSIBLE).tolist():
         feasible_world(layout, component)  # raises, naming the formulas in conflict
     return chosen[statuses[chosen] != SOLVED], -float(energies.sum())
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from mln.compiled import helper, kernel
+from mln.compiled import helper, kernel, widen
 from mln.inference.state import (
     State,
     assign,
@@ -149,7 +149,7 @@ def _eases(s: State, variable: Any, value: int) -> bool:
 def _walk(s: State, first: int, first_value: int, patience: int, typical: float) -> None:
     """Make a move, then mend what it broke, greedily and moving no variable twice."""
     r = s.registers[0]
-    v, value = np.int64(first), np.int64(first_value)
+    v, value = widen(first), widen(first_value)
     r.stamp += 1
     r.frontier, s.frontier[0], s.variables[v].queued = 1, v, r.stamp
     best_cost, best_steps, steps = r.cost, 0, 0
@@ -158,9 +158,8 @@ def _walk(s: State, first: int, first_value: int, patience: int, typical: float)
         s.variables[v].tabu = r.stamp
         assign(s, v, value)
         steps += 1
-        if r.broken == 0 and r.cost <= best_cost:
-            if r.cost < best_cost or best_steps == 0:
-                best_cost, best_steps = r.cost, steps
+        if r.broken == 0 and (r.cost < best_cost or (r.cost == best_cost and best_steps == 0)):
+            best_cost, best_steps = r.cost, steps
         if steps - best_steps >= patience + (4 * patience if r.broken else 0):
             break
         if r.broken:
@@ -170,7 +169,7 @@ def _walk(s: State, first: int, first_value: int, patience: int, typical: float)
     r.frontier = 0
     r.stamp += 1
     for step in range(steps - 1, best_steps - 1, -1):
-        assign(s, np.int64(s.trail[2 * step]), np.int64(s.trail[2 * step + 1]))
+        assign(s, widen(s.trail[2 * step]), widen(s.trail[2 * step + 1]))
 
 
 @helper

@@ -75,7 +75,7 @@ def solve(
     wide = np.flatnonzero(statuses != SOLVED)
     feasible = np.ones(count, bool)
     layout.run("searching", search, wide, (layout.state, seed % 2**63, float(effort), feasible))
-    for component in np.flatnonzero(~feasible):
+    for component in np.flatnonzero(~feasible).tolist():
         layout.set_world(layout.state, component, feasible_world(layout, component))
 
     gaps = np.where(statuses == SOLVED, 0.0, np.inf)

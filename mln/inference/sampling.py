@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from mln.compiled import helper, kernel, scramble
+from mln.compiled import helper, kernel, scramble, widen
 from mln.inference.maxwalksat import start
 from mln.inference.state import (
     LISTED,
@@ -119,10 +119,10 @@ def _push_about(s: State, component: Any) -> None:
             back, kept, _ = _push(s, v, salt, there, way_back)
             for moved in way_back[:back]:
                 kept = kept and back == there and s.variables[moved].queued == stamp
-                _swap(s, moved, salt)
+                _swap(s, widen(moved), salt)
         if not kept:
             for moved in s.trail[:there]:
-                _swap(s, moved, salt)
+                _swap(s, widen(moved), salt)
         next_pending(s, False)
 
 
@@ -133,9 +133,9 @@ def _push(
     """Gives the number of variables moved, whether all bound factors hold, and the added cost."""
     r = s.registers[0]
     r.stamp += 1
-    v, length, cost = np.int64(first), 0, 0.0
+    v, length, cost = widen(first), 0, 0.0
     while v >= 0 and length < longest:
-        cost += _swap(s, np.int32(v), salt)
+        cost += _swap(s, v, salt)
         s.variables[v].tabu, trail[length], length = r.stamp, v, length + 1
         f = next_pending(s, False)
         if f < 0:
@@ -149,7 +149,7 @@ def _partner(variable: Any, salt: int) -> int:
     """The salt pairs off a variable's values. An even one pairs all variables' values alike."""
     if variable.values == 2:
         return 1 - variable.value
-    own = np.int64(scramble(salt + variable.rank) >> np.uint64(33)) if salt & 1 else salt >> 1
+    own = widen(scramble(salt + variable.rank) >> np.uint64(33)) if salt & 1 else salt >> 1
     return (own - variable.value) % variable.values
 
 
@@ -175,7 +175,7 @@ def _swap(s: State, v: int, salt: int) -> float:
     """Move a variable to its partner value, updating totals only. Gives the weighed cost."""
     variable, cost = s.variables[v], 0.0
     partner = _partner(variable, salt)
-    for value in (np.int64(variable.value), partner):
+    for value in (widen(variable.value), partner):
         if value == variable.atoms:
             continue
         atom = s.atoms[variable.first + value]

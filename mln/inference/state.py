@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mln.compiled import helper, inline, scramble
+from mln.compiled import helper, inline, scramble, widen
 
 
 def _record(**fields: str) -> np.dtype:
@@ -27,6 +27,7 @@ VARIABLE = _record(
 COMPONENT = _record(
     **dict.fromkeys(("first_variable", "last_variable", "first_factor", "last_factor"), "i8"),
     size="i8",
+    stream="i8",
     hard="i8",
     progress="f8",
 )
@@ -41,7 +42,7 @@ LISTED = 1
 
 
 class State(NamedTuple):
-    """Everything a kernel reads and writes. Threads share the records, and not the scratch space."""
+    """All that a kernel reads and writes. Threads share the records, and not the scratch space."""
 
     factors: np.ndarray
     atoms: np.ndarray
@@ -73,8 +74,7 @@ def factors_of(s: State, component: Any) -> np.ndarray:
 
 @helper
 def seed_stream(s: State, component: Any, seed: int) -> None:
-    """A component's stream depends on the seed and on itself, never on the other components."""
-    s.registers[0].random = scramble(scramble(seed) + np.uint64(component.size))
+    s.registers[0].random = scramble(scramble(seed) + np.uint64(component.stream))
 
 
 @helper
@@ -86,17 +86,17 @@ def random_bits(r: Any) -> Any:
 @helper
 def uniform(r: Any) -> float:
     """In (0, 1]."""
-    return (np.int64(random_bits(r) >> np.uint64(11)) + 1) * 2.0**-53
+    return (widen(random_bits(r) >> np.uint64(11)) + 1) * 2.0**-53
 
 
 @helper
 def below(r: Any, count: int) -> int:
-    return (np.int64(random_bits(r) >> np.uint64(33)) * count) >> 31
+    return (widen(random_bits(r) >> np.uint64(33)) * count) >> 31
 
 
 @helper
 def broken_at(factor: Any, total: int) -> int:
-    return np.int64((factor.low <= total) & (total <= factor.high))
+    return widen((factor.low <= total) & (total <= factor.high))
 
 
 @helper
@@ -221,7 +221,7 @@ def assign(s: State, v: int, value: int) -> None:
 def move_cost(atoms: np.ndarray, variable: Any, value: int) -> tuple[int, float]:
     """The change in broken hard factors and in cost; an estimate if the variable is entangled."""
     breaks, delta = 0, 0.0
-    for index in (np.int64(variable.value), np.int64(value)):
+    for index in (widen(variable.value), widen(value)):
         if index < variable.atoms and value != variable.value:
             breaks += atoms[variable.first + index].breaks
             delta += atoms[variable.first + index].delta
@@ -238,7 +238,7 @@ def sweep(s: State, component: Any, coldness: float, sums: np.ndarray) -> None:
     for v in variables_of(s, component):
         variable = s.variables[v]
         if variable.atoms > 1 or variable.values == 1:
-            _draw_among_many(s, np.int64(v), coldness, sums)
+            _draw_among_many(s, widen(v), coldness, sums)
             continue
         atom = s.atoms[variable.first]
         energy = atom.delta * coldness
@@ -246,7 +246,7 @@ def sweep(s: State, component: Any, coldness: float, sums: np.ndarray) -> None:
         if len(sums):
             sums[variable.first] += 1 - chance if atom.on else chance
         if chance > 0 and uniform(r) <= chance:
-            flip(s, np.int64(variable.first))
+            flip(s, widen(variable.first))
             variable.value = 1 - variable.value
     r.work += 3 * (component.last_variable - component.first_variable)
 
@@ -255,7 +255,7 @@ def sweep(s: State, component: Any, coldness: float, sums: np.ndarray) -> None:
 def _draw_among_many(s: State, v: int, coldness: float, sums: np.ndarray) -> None:
     r, variable, chances = s.registers[0], s.variables[v], s.options
     if variable.entangled:
-        assign(s, v, np.int64(variable.atoms))
+        assign(s, v, widen(variable.atoms))
     least, total = np.inf, 0.0
     for value in range(variable.values):
         breaks, delta = move_cost(s.atoms, variable, value)

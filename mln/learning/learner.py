@@ -110,6 +110,10 @@ class Learner:
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
+            kind = type(getattr(type(self), name, None))
+            wanted = {int: int, float: int | float, str: str}.get(kind, object)
+            if not isinstance(value, wanted):
+                raise MlnError(f"{name} must be of type {kind.__name__}, and is {value!r}")
             least = 1 if name in ("epochs", "iterations", "batches", "chains", "steps") else 0
             if isinstance(value, int | float) and not least <= value < np.inf:
                 raise MlnError(f"{name} must be at least {least}, and is {value}")

@@ -45,7 +45,8 @@ class MarkovLogicLayer(torch.nn.Module):
             self.register_buffer(name, torch.from_numpy(column[soft]), persistent=False)
         self.register_buffer("fixed", torch.from_numpy(fixed), persistent=False)
 
-        every = np.arange(network.component_count)
+        # Components of one size would share their random numbers, and their noise not cancel.
+        every = self.layout.components["stream"] = np.arange(network.component_count)
         budgets = {
             "auto": 20_000 + 400 * self.layout.components["size"],
             "exact": 4e9,

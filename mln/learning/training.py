@@ -65,7 +65,7 @@ def training_example(
         if model.predicate(name).returns:
             raise MlnError(f"{name} is a function, whose values cannot be learned")
     for facts in (facts for batches in database.facts.values() for facts in batches):
-        certain = facts.truth == Truth.SOFT and np.isin(facts.values, (0, 1)).all()
+        certain = facts.values is not None and np.isin(facts.values, (0, 1)).all()
         if facts.count and facts.truth >= Truth.UNKNOWN and not certain:
             raise MlnError(
                 "unknown or soft atoms in training data are not supported", facts.place(0)

@@ -93,10 +93,10 @@ def _add_text(database: Database, text: str, file: str, first_line: int = 1) -> 
         for name, truth, *row in _parse_line(database, Tokens(other, file, line)):
             parsed[name, truth].append((line, *row))
     for (name, truth), found in parsed.items():
-        lines, constants, values = zip(*found, strict=True)
+        numbered, constants, values = zip(*found, strict=True)
         columns = tuple(Column.of(column) for column in zip(*constants, strict=True))
         numbers = None if values[0] is None else np.array(values, np.float64)
-        database.add_facts(name, Facts(columns, len(found), truth, numbers, file, lines))
+        database.add_facts(name, Facts(columns, len(found), truth, numbers, file, numbered))
 
 
 def _add_plain(

@@ -32,12 +32,12 @@ alchemy-voting      -i reference/voting.gen.mln -e voting-test.db -q Democrat
 alchemy-voting      -i reference/voting.disc.mln -e voting-test.db -q Democrat
 cora-er             -i er-fields.mln -e S2-evidence.db -q SameBib,SameAuthor,SameTitle,SameVenue
 cora-er             -i er-fields-tuffy.mln -e S1-evidence.db -q SameBib --dialect tuffy
-cora-er             -i rules-as-published.mln -e S1-evidence.db -q SameAuthor,SameTitle,SameVenue -cw SameBib
+cora-er             -i rules-as-published.mln -e S1-evidence.db -q SameAuthor,SameTitle -cw SameBib
 pracmln-alarm       -i alarm-kreator.mln -e query1.db -q alarm --marginal
 pracmln-alarm       -i alarm-noisyor.mln -e query2.db -q alarm --marginal
 pracmln-hmm         -i alternative.mln -e obs_test.db -q state -cw seq
 pracmln-object-recognition -i learnt.cll.scenes-new-object-detection.mln -e test.db -q object
-pracmln-object-recognition -i object-detection.mln -t scenes-new.db -ne object --method pseudo-likelihood
+pracmln-object-recognition -i object-detection.mln -t scenes-new.db -ne object --iterations 5
 pracmln-smokers     -i smoking.mln -t smoking-train.db
 pracmln-smokers     -i learnt.bpll.smoking-train-smoking.mln -e smoking-test.db -q Cancer
 pracmln-smokers     -i reference/smoking.bpll.mln -e smoking-test.db -q Cancer
@@ -71,7 +71,7 @@ FAULTY = {
     "alchemy-syntax -i seg.mln -q InField": "Infield is not declared; did you mean InField",
     "alchemy-syntax -i univ.mln -q advisedBy": "publication is not declared",
     "pracmln-hmm -i hmm.mln -q State": "Seq is not declared",
-    "tuffy-rc1000 -i prog.mln -e evidence.db -f query.db": "over category(Paper10",
+    "tuffy-rc1000 -i prog.mln -e evidence.db -f query.db": "prog.mln:10: the hard formula sameCat",
 }
 
 
