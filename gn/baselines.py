@@ -26,7 +26,7 @@ def baseline(
         # A stream of its own makes an article's links independent of the others.
         random = Random(f"{seed} {article.document.text}")
         chosen = [
-            (mention, gene)
+            (mention, gene, None)
             for mention in article.mentions
             if mention.candidates
             for gene in BASELINES[name](mention.candidates, random)

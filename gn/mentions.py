@@ -57,6 +57,10 @@ class Mention:
         return self.name.endswith("s") and not self.name.endswith(("ss", "is", "us", "as", "os"))
 
 
+Choice = tuple[Mention, int, float | None]
+"""A mention, its gene, and the probability of that if it is known."""
+
+
 @dataclass(frozen=True)
 class Article:
     """A document with its mentions, in reading order."""
@@ -68,8 +72,8 @@ class Article:
     def document(self) -> Document:
         return self.tokens.document
 
-    def with_links(self, links: Iterable[tuple[Mention, int]], kb: KnowledgeBase) -> Document:
-        """The document, with these (mention, gene) pairs as its only annotations."""
+    def with_links(self, links: Iterable[Choice], kb: KnowledgeBase) -> Document:
+        """The document, with these links as its only annotations."""
         text = self.document.text
         return self.document.with_annotations(
             Annotation(
@@ -77,9 +81,10 @@ class Article:
                 mention.end,
                 text[mention.start : mention.end],
                 ids=(gene,),
-                details={"symbol": kb.genes.symbol[kb.row_of[gene]]},
+                details={"symbol": kb.genes.symbol[kb.row_of[gene]]}
+                | ({} if chance is None else {"probability": round(chance, 3)}),
             )
-            for mention, gene in links
+            for mention, gene, chance in links
         )
 
 

@@ -20,7 +20,7 @@ from biodata.kb import KnowledgeBase
 from gn.evidence import PREDICATES, Context
 from gn.formula_sets import formula_files
 from gn.knowledge import Knowledge
-from gn.mentions import Article, Mention
+from gn.mentions import Article, Choice, Mention
 from gn.scoring import is_human
 from mln.logic import Atom, leaves
 
@@ -66,15 +66,22 @@ class ArticleNetwork:
         """A weight for each of `network.features`, from the articles' gold annotations."""
         return make_learner(learner, **options).fit(self.network, self.gold_world()).weights_
 
-    def infer(self, weights: NDArray[np.float64], jobs: int | None = 1) -> list[Document]:
-        return self.links(mln.most_probable(self.network, weights, jobs=jobs).world)
+    def infer(
+        self, weights: NDArray[np.float64], jobs: int | None = 1, with_probabilities: bool = False
+    ) -> list[Document]:
+        world = mln.most_probable(self.network, weights, jobs=jobs).world
+        if not with_probabilities:
+            return self.links(world)
+        return self.links(world, mln.marginals(self.network, weights, jobs=jobs).probabilities)
 
-    def links(self, world: World) -> list[Document]:
+    def links(self, world: World, chances: NDArray[np.float64] | None = None) -> list[Document]:
         """Each article's document, annotated with the links that are true in a world."""
         table = self.network.atoms("NormalizeTo")
-        chosen: list[list[tuple[Mention, int]]] = [[] for _ in self.articles]
-        for x, gene in sorted(table.take(world[table.ids]).rows()):
-            chosen[self.article_of[int(x)]].append((self.mentions[int(x)], int(gene)))
+        true = table.take(world[table.ids])
+        chosen: list[list[Choice]] = [[] for _ in self.articles]
+        for (x, gene), atom in sorted(zip(true.rows(), true.ids.tolist(), strict=True)):
+            chance = None if chances is None else float(chances[atom])
+            chosen[self.article_of[int(x)]].append((self.mentions[int(x)], int(gene), chance))
         pairs = zip(self.articles, chosen, strict=True)
         return [article.with_links(links, self.kb) for article, links in pairs]
 

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Self
 
 import mln
-from biodata.document import Document
+from biodata.document import HUMAN, Document
 from biodata.errors import InputError
 from biodata.files import StrPath
 from biodata.kb import KnowledgeBase
@@ -21,6 +21,7 @@ from gn.knowledge import Knowledge
 from gn.mentions import MentionFinder
 from gn.names import NameIndex
 from gn.network import ground, read_formula_files, without_cycle_collection
+from gn.organisms import Species, chosen_taxa
 from gn.settings import Settings
 from gn.storage import read_json
 from gn.tagger.model import Tagger
@@ -42,9 +43,18 @@ class Normalizer:
     tagger: Tagger
     formula_files: tuple[Path, ...]
     weights: Weights
+    species: Species = "human"
+    other_kb: KnowledgeBase | None = None
+    """Where the genes of other organisms come from, if not from the model's own knowledge base."""
 
     def __post_init__(self) -> None:
         self.weights.check(self.formulas)
+        if self.taxa == (HUMAN,) and self.other_kb is not None:
+            raise InputError("a further knowledge base is for other species, but none is chosen")
+
+    @cached_property
+    def taxa(self) -> tuple[int, ...]:
+        return chosen_taxa(self.species, self.other_kb or self.knowledge.kb)
 
     @cached_property
     def formulas(self) -> mln.Model:
@@ -55,14 +65,17 @@ class Normalizer:
         return MentionFinder(self.tagger, self.knowledge.names, self.settings.mentions)
 
     def __call__(self, documents: Iterable[Document]) -> Iterator[Document]:
-        """Each document in turn, with its links in place of any annotations that it had."""
+        """Each document in turn, with its links in place of any annotations that it had.
+
+        A link has one ID, and a `symbol` and a `probability` among its details.
+        """
         for batch in batches(documents):
             yield from self._link(batch)
 
     @without_cycle_collection()
     def _link(self, batch: list[Document]) -> list[Document]:
         network = ground(map(self.find_mentions, batch), self.formulas, self.knowledge)
-        return network.infer(self.weights.vector(network.network))
+        return network.infer(self.weights.vector(network.network), with_probabilities=True)
 
     def save(self, folder: StrPath) -> None:
         """Write a new folder, whole or not at all. The packaged knowledge base is not copied."""
@@ -89,7 +102,13 @@ class Normalizer:
         (folder / _ABOUT).write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")
 
     @classmethod
-    def load(cls, folder: StrPath = PACKAGED_MODEL) -> Self:
+    def load(
+        cls,
+        folder: StrPath = PACKAGED_MODEL,
+        *,
+        species: Species = "human",
+        other_kb: KnowledgeBase | None = None,
+    ) -> Self:
         folder = Path(folder)
         if not (folder / _ABOUT).is_file():
             raise InputError(f"not a model folder: it has no {_ABOUT}", folder)
@@ -105,6 +124,8 @@ class Normalizer:
             Tagger.load(folder / _TAGGER),
             tuple(folder / _FORMULAS / f"{name}.mln" for name in sets),
             Weights.load(folder / _WEIGHTS),
+            species=species,
+            other_kb=other_kb,
         )
 
 
