@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -34,9 +36,10 @@ class Column(NamedTuple):
             distinct, codes = np.unique(values, return_inverse=True)
             return cls(distinct.tolist(), codes)
         listed = values.tolist() if isinstance(values, np.ndarray) else values
-        code_of = {value: code for code, value in enumerate(dict.fromkeys(listed))}
+        code_of: dict[Any, int] = defaultdict(itertools.count().__next__)
         codes = np.fromiter(map(code_of.__getitem__, listed), np.int32, len(listed))
-        return cls([_as_constant(value) for value in code_of], codes)
+        plain = {int, str}.issuperset(map(type, code_of))
+        return cls(list(code_of if plain else map(_as_constant, code_of)), codes)
 
 
 @dataclass(frozen=True)
@@ -135,8 +138,6 @@ class Database:
 
 
 def _as_constant(value: object) -> Constant:
-    if type(value) is str or type(value) is int:
-        return value
     if isinstance(value, str):
         return str(value)
     if isinstance(value, Integral):

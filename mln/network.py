@@ -19,6 +19,7 @@ from mln.model import Model, Rule
 from mln.syntax.writing import format_atom, format_rule_body
 
 SOFT_EVIDENCE = "soft evidence"
+_TERMS_AT_ONCE = 1 << 18  # bounds the temporary arrays
 
 
 class AtomTable(NamedTuple):
@@ -158,9 +159,10 @@ class Network:
         weights = np.asarray(weights, np.float64)
         if weights.shape != (len(self.features),) or not np.isfinite(weights).all():
             raise MlnError(f"the network takes {len(self.features)} finite weights")
-        amounts = weights[self.terms.feature]
-        amounts *= self.terms.multiplier
-        costs = np.bincount(self.terms.factor, amounts, self.factor_count).astype(float, copy=False)
+        costs = np.zeros(self.factor_count)
+        for start in range(0, len(self.terms.factor), _TERMS_AT_ONCE):
+            factor, feature, multiplier = (c[start : start + _TERMS_AT_ONCE] for c in self.terms)
+            np.add.at(costs, factor, weights[feature] * multiplier)
         costs[self.hard] = np.inf
         return costs
 

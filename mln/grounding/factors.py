@@ -20,7 +20,7 @@ class FactorStore:
         self.indices, self.data, self.low, self.high = (np.empty(0, np.int32) for _ in range(4))
         self.last_term, self.term_factor, self.term_feature = np.empty((3, 0), np.int32)
         self.multiplier = np.empty(0)
-        self.slots = np.empty(0, np.int32)
+        self.slots = np.empty(0, np.int64)
 
     def reserve(self, clauses: int, literals: int) -> None:
         """Make room for more. Memory that is reserved but never written costs nothing."""
@@ -37,20 +37,19 @@ class FactorStore:
                     new = np.empty(max(used + more, 2 * len(old)), old.dtype)
                     new[: min(used, len(old))] = old[:used]
                     setattr(self, name, new)
+        if (needed := int(1.25 * (factors + clauses))) >= len(self.slots):
+            old, self.slots = self.slots, np.zeros(2 ** (needed + 1).bit_length(), np.int64)
+            _rehash(old, self.slots)
 
     def add(
         self, clauses: GroundClauses, features: np.ndarray, multipliers: np.ndarray, hard: bool
     ) -> int | None:
         """Add clauses. If one is hard and broken in every world, stop and give its row."""
         self.reserve(len(features), len(clauses.literals))
-        needed = 2 * int(self.used[_FACTORS] + len(features))
-        grown = needed > len(self.slots)
-        if grown:
-            self.slots = np.zeros(2 ** needed.bit_length(), np.int32)
         factors = (self.indptr, self.indices, self.data, self.low, self.high)
         terms = (self.last_term, self.term_factor, self.term_feature, self.multiplier)
         new = (features.astype(np.int32, copy=False), multipliers.astype(np.float64, copy=False))
-        row = _add(tuple(clauses), *new, hard, factors, terms, self.slots, grown, self.used)
+        row = _add(tuple(clauses), *new, hard, factors, terms, self.slots, self.used)
         return None if row < 0 else row
 
     def finish(self, atom_count: int) -> tuple[Graph, np.ndarray, np.ndarray, Terms]:
@@ -72,13 +71,10 @@ def _add(
     factors: tuple,
     terms: tuple,
     slots: np.ndarray,
-    rehash: bool,
     used: np.ndarray,
 ) -> int:
     indptr, _, data, low, high = factors
     last_term, term_factor, term_feature, term_multiplier = terms
-    for factor in range(used[_FACTORS] if rehash else 0):
-        slots[_find_slot(factors, slots, factor)] = factor + 1
     for row in range(len(features)):
         new, multiplier = used[_FACTORS], multipliers[row]
         length = _write_factor(clauses, row, factors, new)
@@ -89,11 +85,10 @@ def _add(
         if length == 1 and low[new] == 0 and not hard:
             # A cost for being false is, but for a constant, a reward for being true.
             data[indptr[new]], low[new], high[new], multiplier = -1, -1, -1, -multiplier
-        slot = _find_slot(factors, slots, new)
-        if slots[slot] == 0:
-            slots[slot], last_term[new] = new + 1, -1
+        factor = _intern(factors, slots, new)
+        if factor == new:
+            last_term[new] = -1
             used[_FACTORS] += 1
-        factor = slots[slot] - 1
         term = last_term[factor]
         if term < 0 or term_feature[term] != features[row]:
             term = last_term[factor] = used[_TERMS]
@@ -156,23 +151,38 @@ def _write_factor(clauses: tuple, row: int, factors: tuple, new: int) -> int:
 
 
 @helper
-def _find_slot(factors: tuple, slots: np.ndarray, factor: int) -> int:
-    """The slot of the hash table that holds a factor's equal, or the empty one it belongs in."""
+def _intern(factors: tuple, slots: np.ndarray, factor: int) -> int:
+    """The stored factor that equals this one; if there is none, store it.
+
+    A slot holds a hash above 1 + a factor's number, so that a collision reads no other memory.
+    """
     indptr, indices, data, low, high = factors
     first, length = indptr[factor], indptr[factor + 1] - indptr[factor]
-    code = scramble(np.uint64(low[factor] * 65_537 + high[factor]))
+    mixed = scramble(np.uint64(low[factor] * 65_537 + high[factor]))
     for edge in range(first, first + length):
-        code = scramble(code + np.uint64(indices[edge] * 1021 + data[edge]))
-    slot = widen(code >> np.uint64(1)) & (len(slots) - 1)
+        mixed = scramble(mixed + np.uint64(indices[edge] * 1021 + data[edge]))
+    code = widen(mixed >> np.uint64(33))
+    slot = code & (len(slots) - 1)
     while slots[slot] != 0:
-        other = slots[slot] - 1
-        start = indptr[other]
-        same = indptr[other + 1] - start == length
-        for i in range(length):
-            if not same:
-                break
-            same = indices[start + i] == indices[first + i] and data[start + i] == data[first + i]
-        if same and low[other] == low[factor] and high[other] == high[factor]:
-            break
+        if slots[slot] >> 32 == code:
+            other = (slots[slot] & 0xFFFFFFFF) - 1
+            start = indptr[other]
+            same = indptr[other + 1] - start == length
+            for i in range(length * same):
+                same &= (
+                    indices[start + i] == indices[first + i] and data[start + i] == data[first + i]
+                )
+            if same and low[other] == low[factor] and high[other] == high[factor]:
+                return other
         slot = (slot + 1) & (len(slots) - 1)
-    return slot
+    slots[slot] = (code << 32) + factor + 1
+    return factor
+
+
+@kernel
+def _rehash(old: np.ndarray, slots: np.ndarray) -> None:
+    for entry in old:
+        slot = (entry >> 32) & (len(slots) - 1)
+        while entry != 0 and slots[slot] != 0:
+            slot = (slot + 1) & (len(slots) - 1)
+        slots[slot] += entry

@@ -130,7 +130,7 @@ class Grounder:
         self._check_size(jobs)
         large = [job for job in jobs if not job.done]
         total, finished = sum(job.groundings for job in large), 0
-        self.store.reserve(int(total * 1.2), int(sum(job.literals for job in large) * 1.2))
+        self.store.reserve(int(total * 1.1), int(sum(job.literals for job in large) * 1.1))
         for job in large:
             started = perf_counter()
             for rows in all_rows(self.joins(job)):

@@ -66,10 +66,10 @@ class Layout:
         _describe_factors(self.state, graph.indptr, network.low, network.high)
 
     def set_costs(self, costs: np.ndarray, states: Sequence[State] = ()) -> None:
-        on_grid = costs * _COST_GRID
+        on_grid = np.multiply(costs, _COST_GRID, out=self.state.factors["cost"])
         np.rint(on_grid, out=on_grid)
         on_grid /= _COST_GRID
-        for state in (self.state, *states):
+        for state in states:
             state.factors["cost"] = on_grid
 
     def fork(self) -> State:

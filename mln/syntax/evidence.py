@@ -1,9 +1,9 @@
 """The reader of `.db` files: evidence and queries."""
 
 import re
+from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import repeat
 
 import numpy as np
 
@@ -25,9 +25,10 @@ from mln.syntax.weights import read_weight
 
 _SIGNS = {"": Truth.TRUE, "!": Truth.FALSE, "?": Truth.UNKNOWN}
 _SEPARATOR = re.compile(r"^[ \t]*---[ \t\r]*$", re.MULTILINE)
-# Nearly every line is a plain atom. Those are read a column at a time; the parser gets the rest.
-_LINE = re.compile(r"^(?:([!?]?\w+)\(([\w, -]+)\)$|(.*))", re.MULTILINE)
-_BARE_CONSTANT = re.compile(rf"{NAME}|-[0-9]+")
+# Nearly every line is a plain atom. Runs of those are read by columns; the parser gets the rest.
+_RUN = re.compile(r"^([!?]?\w+)\(([\w, -]+(?:\)\n\1\([\w, -]+(?=\)$))*+)\)$|^.+", re.MULTILINE)
+_BARE_CONSTANTS = re.compile(rf"(?:(?:{NAME}|-[0-9]+)\n)*+")
+_NEXT_ROW = ",\n,"
 
 
 def read_evidence(model: Model, paths: Paths) -> Database:
@@ -76,18 +77,19 @@ def parse_query(model: Model, text: str, name: str = "the query") -> list[Atom]:
 
 
 def _add_text(database: Database, text: str, file: str, first_line: int = 1) -> None:
-    plain: dict[str, tuple[list[str], list[int]]] = defaultdict(lambda: ([], []))
-    others = []
-    for line, (head, arguments, other) in enumerate(_LINE.findall(text), first_line):
-        if head:
-            rows, lines = plain[head]
-            rows.append(arguments)
-            lines.append(line)
-        elif other and not other.isspace():
-            others.append((line, other))
-    for head, (rows, lines) in plain.items():
-        if not _add_plain(database, head, rows, file, lines):
-            others += [(line, f"{head}({row})") for line, row in zip(lines, rows, strict=True)]
+    plain: dict[str, tuple[list[str], array]] = defaultdict(lambda: ([], array("i")))
+    others, line, counted = [], first_line, 0
+    for match in _RUN.finditer(text):
+        line, counted = line + text.count("\n", counted, match.start()), match.start()
+        if head := match[1]:
+            runs, lines = plain[head]
+            runs.append(match[2].replace(f")\n{head}(", _NEXT_ROW))
+            lines.extend(range(line, line + match[2].count("\n") + 1))
+        elif not match[0].isspace():
+            others.append((line, match[0]))
+    for head, (runs, lines) in plain.items():
+        if not _add_plain(database, head, rows := _NEXT_ROW.join(runs), file, lines):
+            others += zip(lines, (f"{head}({row})" for row in rows.split(_NEXT_ROW)), strict=True)
     parsed: dict[tuple[str, Truth], list] = defaultdict(list)
     for line, other in sorted(others):
         for name, truth, *row in _parse_line(database, Tokens(other, file, line)):
@@ -99,27 +101,28 @@ def _add_text(database: Database, text: str, file: str, first_line: int = 1) -> 
         database.add_facts(name, Facts(columns, len(found), truth, numbers, file, numbered))
 
 
-def _add_plain(
-    database: Database, head: str, rows: list[str], file: str, lines: Sequence[int]
-) -> bool:
+def _add_plain(database: Database, head: str, rows: str, file: str, lines: Sequence[int]) -> bool:
     """Add the plain atoms of one predicate, unless one needs the parser to say what is wrong."""
     name, dialect = head.lstrip("!?"), database.model.dialect
     declared = database.model.predicates.get(name)
     if declared is None or declared.returns:
         return False
-    arity = len(declared.types)
-    if set(map(str.count, rows, repeat(","))) != {arity - 1}:
+    arity, cells = len(declared.types), f"{rows},\n".split(",")
+    if cells[arity :: arity + 1] != ["\n"] * len(lines) or len(cells) != (arity + 1) * len(lines):
         return False
-    cells = ",".join(rows).split(",")
     columns = []
     for position in range(arity):
-        spellings, codes = Column.of(cells[position::arity])
+        spellings, codes = Column.of(cells[position :: arity + 1])
         words = [str(spelling).strip() for spelling in spellings]
-        if not all(_BARE_CONSTANT.fullmatch(word) and _may_stand(word, dialect) for word in words):
+        if not _BARE_CONSTANTS.fullmatch("\n".join(words) + "\n"):
             return False
-        columns.append(Column([read_constant(word, dialect) for word in words], codes))
+        initials = {word[0] for word in words}
+        if not all(_may_stand(initial, dialect) for initial in initials):
+            return False
+        named = initials.isdisjoint("-0123456789")
+        columns.append(Column([w if named else read_constant(w, dialect) for w in words], codes))
     truth = _SIGNS[head.removesuffix(name)]
-    database.add_facts(name, Facts(tuple(columns), len(rows), truth, None, file, lines))
+    database.add_facts(name, Facts(tuple(columns), len(lines), truth, None, file, lines))
     return True
 
 
