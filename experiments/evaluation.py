@@ -42,7 +42,7 @@ def evaluate(
     rounds.append((data.train, np.unique(np.concatenate([data.train[:0], *data.tests.values()]))))
     work = [(system, train, test) for system in systems for train, test in rounds]
     outcomes: list[Outcome] = []
-    with progress.stage(f"Learning and scoring {len(work)} models", len(work)) as advance:
+    with progress.stage("Learning and scoring", len(work)) as advance:
         for outcome in outcomes_of(evaluator, work, seed, jobs):
             outcomes.append(outcome)
             advance()
