@@ -8,7 +8,7 @@ from pathlib import Path
 from biodata.document import FAMILY, HUMAN, Annotation, Document
 from biodata.errors import InputError, unknown
 from biodata.files import RESOURCES, StrPath, checksum, data_file, read_lines
-from biodata.formats import read_documents
+from biodata.formats import is_ign_folder, read_documents
 from biodata.text import Span
 
 _NLM_GENE_GROUPS = {"222", "333", "444", "555"}
@@ -62,6 +62,8 @@ def _find(name: StrPath) -> Corpus:
     if name in CORPORA:
         return CORPORA[str(name)]
     path = Path(name)
+    if is_ign_folder(path):
+        return Corpus(lambda: sorted(path.glob("*/[!.]*.*")), lambda _: read_documents(path))
     if path.is_dir():
         return Corpus(lambda: sorted(file for file in path.glob("[!.]*") if file.is_file()))
     if path.exists():

@@ -1,15 +1,36 @@
 """Articles as frozen values. Every offset counts characters of `Document.text`, end exclusive."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 from typing import Self
 
+from biodata.explanation import Explanation
 from biodata.text import Span, split_sentences
 
 HUMAN = 9606
 GENE, FAMILY, DOMAIN, SPECIES = "Gene", "FamilyName", "DomainMotif", "Species"
+REFERENCES = "ref"
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A heading, a paragraph, a caption or a table's row. No sentence runs across two."""
+
+    type: str
+    """As PubMed Central's BioC has it: paragraph, title_1, title_2, fig_caption..."""
+    start: int
+    text: str
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def is_heading(self) -> bool:
+        return "title" in self.type
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,10 +40,22 @@ class Section:
     kind: str
     start: int
     text: str
+    divisions: tuple[Passage, ...] = field(default=(), repr=False)
+    """Its passages, unless it is a single one of its own kind."""
+
+    @classmethod
+    def of(cls, kind: str, passages: Sequence[Passage]) -> Self:
+        start = passages[0].start
+        is_plain = [passage.type for passage in passages] == [kind]
+        return cls(kind, start, _joined(passages, start), () if is_plain else tuple(passages))
 
     @property
     def end(self) -> int:
         return self.start + len(self.text)
+
+    @property
+    def passages(self) -> tuple[Passage, ...]:
+        return self.divisions or (Passage(self.kind, self.start, self.text),)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +80,7 @@ class Annotation:
     """The organism of each ID, None where the file is silent; empty if it is silent on all."""
     details: Mapping[str, str | float] = field(default_factory=dict, hash=False)
     """Anything else to carry along, such as `symbol`; in BioC these are the infons."""
+    explanation: Explanation | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +104,16 @@ class Document:
     """Other spans that the annotators accept for its mentions, as BC2GM gives them."""
     unscored: tuple[Span, ...] = ()
     """Spans where a wrong link is not counted: NLM-Gene's families and complexes."""
+    chains: tuple[tuple[Span, ...], ...] = field(default=(), repr=False)
+    """Coreference: each chain is the spans of the annotations that name one thing."""
+    abbreviations: tuple[tuple[Span, Span], ...] = field(default=(), repr=False)
+    """The spans of an annotated short form and of the long form that defines it."""
+
+    @classmethod
+    def from_passages(cls, id: str, passages: Iterable[tuple[str, Passage]]) -> Self:
+        """From (kind, passage) pairs in order. Neighbours of one kind make a section."""
+        runs = groupby(passages, key=lambda pair: pair[0])
+        return cls(id, tuple(Section.of(kind, [each for _, each in run]) for kind, run in runs))
 
     @classmethod
     def from_parts(cls, id: str, parts: Iterable[tuple[str, str]]) -> Self:
@@ -86,18 +130,15 @@ class Document:
 
     @cached_property
     def text(self) -> str:
-        pieces, end = [], 0
-        for section in self.sections:
-            pieces += [" " * (section.start - end), section.text]
-            end = section.end
-        return "".join(pieces)
+        return _joined(self.sections, 0)
 
     @cached_property
     def sentences(self) -> tuple[Sentence, ...]:
         return tuple(
-            Sentence(section.start + start, section.start + end, index)
+            Sentence(passage.start + start, passage.start + end, index)
             for index, section in enumerate(self.sections)
-            for start, end in split_sentences(section.text)
+            for passage in section.passages
+            for start, end in split_sentences(passage.text)
         )
 
     @property
@@ -119,3 +160,16 @@ class Document:
 
     def with_annotations(self, annotations: Iterable[Annotation]) -> Self:
         return replace(self, annotations=tuple(annotations))
+
+    def without_references(self) -> Self:
+        """The titles of cited works are about other studies. All offsets stay as they are."""
+        kept = tuple(section for section in self.sections if section.kind != REFERENCES)
+        return self if len(kept) == len(self.sections) else replace(self, sections=kept)
+
+
+def _joined(parts: Iterable[Section | Passage], start: int) -> str:
+    pieces, end = [], start
+    for part in parts:
+        pieces += [" " * (part.start - end), part.text]
+        end = part.end
+    return "".join(pieces)

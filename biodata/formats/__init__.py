@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
+from pathlib import Path
 from types import ModuleType
 from typing import IO
 
@@ -12,13 +13,14 @@ from biodata.files import StrPath, open_bytes
 from biodata.formats import pubtator, rows
 from biodata.formats.plain import from_text
 
-__all__ = ["OUTPUT_FORMATS", "from_text", "read_documents", "write_documents"]
+__all__ = ["OUTPUT_FORMATS", "from_text", "is_ign_folder", "read_documents", "write_documents"]
 
-OUTPUT_FORMATS = ("pubtator", "bioc-xml", "bioc-json", "jsonl", "tsv")
+OUTPUT_FORMATS = ("pubtator", "bioc-xml", "bioc-json", "jsonl", "tsv", "html", "text")
+IGN_FOLDERS = ("text", "annotations")
 
 # Modules are imported when their format is met, so that only XML pays for lxml.
 _SIGNATURES = {
-    "bioc_xml": re.compile(r"\A\s*<[?!A-Za-z]"),
+    "xml": re.compile(r"\A\s*<[?!A-Za-z]"),
     "bioc_json": re.compile(r'\A\s*(?:\{\s*["}]|\[\s*[\[\]{])'),
     "pubtator": pubtator.TEXT_LINE,
 }
@@ -33,15 +35,23 @@ _UNREAD = {
 
 
 def read_documents(path: StrPath, *, annotations: bool = True) -> Iterator[Document]:
-    """Read PubTator, BioC XML, BioC JSON or plain text, gzipped or not; `-` is standard input.
+    """Read PubTator, BioC XML, BioC JSON, JATS or plain text, gzipped or not.
 
-    With `annotations=False` only the text is read, and the file's annotations may be faulty.
+    `-` is standard input, and a folder may be in the IGN corpus's layout. With
+    `annotations=False` only the text is read, and the file's annotations may be faulty.
     """
+    if is_ign_folder(path):
+        yield from _module("ign").read_folder(Path(path), annotations)
+        return
     with open_bytes(path) as stream:
         head = stream.peek().decode("utf-8-sig", errors="replace").replace("\r", "\n")
         if not head.strip():
             raise InputError("there is no text to read", path)
         yield from _module(_format_of(head, path)).read(stream, path, annotations)
+
+
+def is_ign_folder(path: StrPath) -> bool:
+    return all((Path(path) / part).is_dir() for part in IGN_FOLDERS)
 
 
 def write_documents(
@@ -68,7 +78,7 @@ def _format_of(head: str, path: StrPath) -> str:
             return name
     for name, signature in _UNREAD.items():
         if signature.search(head):
-            raise InputError(f"this is {name}; give PubTator, BioC or plain text", path)
+            raise InputError(f"this is {name}; give PubTator, BioC, JATS or plain text", path)
     return "plain"
 
 

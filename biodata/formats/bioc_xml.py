@@ -1,47 +1,31 @@
-"""BioC XML, a document at a time. No entity is expanded and no DTD is fetched."""
+"""BioC's data model as XML elements."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import IO, Any
 
 from lxml import etree
 
 from biodata.document import Document
-from biodata.errors import InputError
 from biodata.files import StrPath
-from biodata.formats.bioc import COLLECTION, Node, from_document, to_document
+from biodata.formats.bioc import COLLECTION, Node, from_document
+from biodata.formats.xml_stream import unexpanded
 
 _LISTS = ("passage", "sentence", "annotation", "location", "relation", "node")
-_ATTRIBUTES = {"annotation": ["id"], "relation": ["id"], "location": ["offset", "length"]}
+_ATTRIBUTES = {
+    "annotation": ["id"],
+    "relation": ["id"],
+    "location": ["offset", "length"],
+    "node": ["refid", "role"],
+}
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def read(stream: IO[bytes], file: StrPath, annotations: bool) -> Iterator[Document]:
-    events = etree.iterparse(
-        stream,
-        events=("start", "end"),
-        resolve_entities=False,
-        load_dtd=False,
-        no_network=True,
-        remove_comments=True,
-        remove_pis=True,
-    )
-    try:
-        _, root = next(events)
-        if root.tag != "collection":
-            cause = f"this XML starts with <{root.tag}>; BioC starts with <collection>"
-            raise InputError(cause, file, root.sourceline)
-        for event, element in events:
-            if event == "end" and element.tag == "document":
-                for entity in element.iter(etree.Entity):
-                    cause = f"the entity {entity.text} is not expanded; write its text in its place"
-                    raise InputError(cause, file, entity.getparent().sourceline)
-                yield to_document(_node(element), file, element.sourceline, annotations)
-                element.clear()
-                while element.getprevious() is not None:
-                    del element.getparent()[0]
-    except etree.XMLSyntaxError as error:
-        raise InputError(f"malformed XML: {error.msg}", file, error.lineno) from None
+def to_node(element: Any, file: StrPath) -> Node:
+    """A <document> in the form that BioC JSON gives it."""
+    for entity in element.iter(etree.Entity):
+        raise unexpanded(entity, file)
+    return _node(element)
 
 
 def _node(element: Any) -> Node:
@@ -58,11 +42,14 @@ def _node(element: Any) -> Node:
 
 
 def write(documents: Iterable[Document], out: IO[str]) -> None:
+    write_nodes(map(from_document, documents), out)
+
+
+def write_nodes(nodes: Iterable[Node], out: IO[str]) -> None:
     head = "".join(f"<{tag}>{text}</{tag}>" for tag, text in COLLECTION.items())
     out.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<collection>{head}\n')
-    for document in documents:
-        element = _element("document", from_document(document))
-        out.write(etree.tostring(element, encoding="unicode", pretty_print=True))
+    for node in nodes:
+        out.write(etree.tostring(_element("document", node), encoding="unicode", pretty_print=True))
     out.write("</collection>\n")
 
 

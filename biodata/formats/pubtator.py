@@ -71,8 +71,8 @@ def write(documents: Iterable[Document], out: IO[str]) -> None:
     for document in documents:
         id = _BREAKS.sub(" ", document.id).replace("|", "_")
         text, cut = _BREAKS.sub(" ", document.text), _title_end(document)
-        # The format puts one space after the title; where the text has none, offsets move up.
-        shift = int(bool(text[cut : cut + 1].strip()))
+        # The format puts one space after the title; where the text has none or more, offsets move.
+        shift = 1 - _gap_after_title(document, cut)
         out.write(f"{id}|t|{text[:cut]}\n{id}|a|{text[cut + 1 - shift :]}\n")
         for annotation in document.annotations:
             start, end = annotation.start, annotation.end
@@ -82,6 +82,14 @@ def write(documents: Iterable[Document], out: IO[str]) -> None:
         for relation in document.relations:
             out.write(f"{id}\t{relation.type}\t{relation.first}\t{relation.second}\n")
         out.write("\n")
+
+
+def _gap_after_title(document: Document, cut: int) -> int:
+    if len(document.sections) > 1 and (
+        gap := document.sections[1].start - document.sections[0].end
+    ):
+        return gap
+    return int(not document.text[cut : cut + 1].strip())
 
 
 def _title_end(document: Document) -> int:

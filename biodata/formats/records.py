@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from biodata.document import DOMAIN, FAMILY, GENE, SPECIES, Annotation, Document
 from biodata.errors import InputError
 from biodata.files import StrPath
+from biodata.text import Span
 
 MAX_DOCUMENT = 10_000_000
 
@@ -36,6 +37,8 @@ class Record:
     identifier: str
     line: int | None
     details: Mapping[str, str] = field(default_factory=dict)
+    taxon: int | None = None
+    """The organism, where the file gives it apart from the identifier."""
 
 
 def annotate(document: Document, records: Sequence[Record], file: StrPath) -> Document:
@@ -43,7 +46,7 @@ def annotate(document: Document, records: Sequence[Record], file: StrPath) -> Do
     if not records:
         return document
     text = document.text
-    spans = _character_spans(text, records)
+    spans = character_spans(text, records)
     for record, (start, end) in zip(records, spans, strict=True):
         if not 0 <= start < end <= len(text):
             cause = f"span {record.start}-{record.end} is not within the {len(text)} characters"
@@ -82,28 +85,39 @@ def _annotation(record: Record, start: int, text: str, file: StrPath) -> Annotat
     taxon_of: dict[int, int | None] = {}
     for part in map(str.strip, re.split("[,;]", record.identifier)):
         if match := _IDENTIFIER.fullmatch(part):
-            taxon_of[int(match[1])] = int(match[2]) if match[2] else None
+            taxon_of[int(match[1])] = int(match[2]) if match[2] else record.taxon
         elif not _NO_IDENTIFIER.fullmatch(part):
             cause = f"{part!r} is not an NCBI identifier such as 7157 or 22059(Tax:10090)"
             raise InputError(cause, file, record.line)
     taxa = tuple(taxon_of.values()) if any(taxon_of.values()) else ()
-    return Annotation(start, end, text, type, tuple(taxon_of), taxa, record.details)
+    # A gene may have an organism and no ID, as IGN's non-human ones do.
+    organism = {"taxon": record.taxon} if record.taxon and not taxon_of else {}
+    return Annotation(start, end, text, type, tuple(taxon_of), taxa, {**record.details, **organism})
 
 
 def _resembles(span: str, quoted: str) -> bool:
     return not quoted or not span.isascii() or span.lower().split() == quoted.lower().split()
 
 
-def _character_spans(text: str, records: Sequence[Record]) -> list[tuple[int, int]]:
+def _stated_span(text: str, record: Record) -> Span:
+    """IGN's offsets point at the space before a mention, where there is one."""
+    start, end = record.start, record.end
+    is_early = text[start : start + 1].isspace() and text[start + 1 : end + 1] == record.text
+    return start + is_early, end + is_early
+
+
+def character_spans(text: str, records: Sequence[Record]) -> list[Span]:
     """Some corpora count UTF-8 bytes: take the reading under which more quotations are right."""
-    spans = [(record.start, record.end) for record in records]
+    spans = [_stated_span(text, record) for record in records]
     if text.isascii():
         return spans
     data = text.encode()
-    right_as_characters = sum(text[r.start : r.end] == r.text for r in records)
+    right_as_characters = sum(
+        text[slice(*s)] == r.text for s, r in zip(spans, records, strict=True)
+    )
     right_as_bytes = sum(data[r.start : r.end] == r.text.encode() for r in records)
     if right_as_characters >= right_as_bytes:
         return spans
     starts = [index for index, character in enumerate(text) for _ in character.encode()]
     position = dict(enumerate([*starts, len(text)]))
-    return [(position.get(start, -1), position.get(end, -1)) for start, end in spans]
+    return [(position.get(r.start, -1), position.get(r.end, -1)) for r in records]

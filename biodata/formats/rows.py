@@ -3,6 +3,7 @@
 import csv
 import json
 from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from typing import IO
 
 from biodata.document import Document
@@ -21,7 +22,8 @@ def write_tsv(documents: Iterable[Document], out: IO[str], details: Sequence[str
     for document in documents:
         for gene in document.genes:
             text = " ".join(gene.text.split())
-            more = [gene.details.get(key, "") for key in details]
+            known = {**gene.details, **(gene.explanation.as_fields() if gene.explanation else {})}
+            more = [known.get(key, "") for key in details]
             for id in gene.ids:
                 table.writerow(map(as_text, [document.id, gene.start, gene.end, text, id, *more]))
 
@@ -31,6 +33,7 @@ def write_jsonl(documents: Iterable[Document], out: IO[str]) -> None:
     for document in documents:
         links = [
             {"start": gene.start, "end": gene.end, "text": gene.text, "gene_id": id, **gene.details}
+            | ({"explanation": asdict(gene.explanation)} if gene.explanation else {})
             for gene in document.genes
             for id in gene.ids
         ]

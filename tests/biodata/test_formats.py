@@ -168,7 +168,7 @@ PASSAGE = "<collection><document><id>1</id><passage>{}</passage></document></col
         (gzip.compress(PUBTATOR.encode())[:-20], "cut short"),
         ("PMID- 1\nTI  - A title\n", "this is MEDLINE"),
         ('// exported\n{"id": 1, "passages": []}', "other text before it"),
-        ("<html></html>", "BioC starts with <collection>"),
+        ("<html></html>", "expected <collection> or <article>"),
         ("<collection>\n<document>", "input:2: malformed XML"),
         ("<collection>" + "<a>" * 5000, "malformed XML"),
         (PASSAGE.format("<text>T</text>"), "lacks its 'offset'"),
