@@ -22,7 +22,7 @@ def write_problem(folder: Path, pages: int) -> tuple[Path, Path]:
         )
 
     def mostly_alike(count: int, each: int) -> list[tuple[int, int]]:
-        """Pairs of a page and one of `count` things; a thing's topic is its number modulo TOPICS."""
+        """Pairs of a page and one of `count` things, whose topics go round by number."""
         page = np.repeat(np.arange(pages), each)
         topic = np.where(
             random.random(len(page)) < 0.7, page, random.integers(TOPICS, size=len(page))

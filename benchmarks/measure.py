@@ -19,8 +19,9 @@ import os, sys, time
 began = time.perf_counter()
 pid = os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ)
 _, status, usage = os.wait4(pid, 0)
+wall, cpu = time.perf_counter() - began, usage.ru_utime + usage.ru_stime
 with open(sys.argv[1], "w") as report:
-    print(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, status, file=report)
+    print(wall, cpu, usage.ru_maxrss, status, file=report)
 """
 
 
@@ -53,10 +54,12 @@ def median_run(command: Sequence[object], folder: Path, repeats: int = 3) -> Run
     return sorted(measure(command, folder) for _ in range(repeats))[repeats // 2]
 
 
-def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    print(f"\n## {title}\n\n| {' | '.join(header)} |\n|{' --- |' * len(header)}")
-    for row in rows:
-        print(f"| {' | '.join(map(str, row))} |", flush=True)
+def print_table(title: str, rows: Iterable[dict[str, str]]) -> None:
+    """In Markdown, each row as soon as it is measured."""
+    for number, row in enumerate(rows):
+        if not number:
+            print(f"\n## {title}\n\n| {' | '.join(row)} |\n|{'---|' * len(row)}")
+        print(f"| {' | '.join(row.values())} |", flush=True)
 
 
 def print_machine() -> None:

@@ -85,9 +85,8 @@ def ground(arguments: Namespace) -> None:
         text = format_rule_body(rule, network.model.dialect) + "." * rule.hard
         print(f"{atoms:11,} {factors:13,} {seconds:8.3f}  {text}  ({rule.place})")
     totals = f"{network.atom_count:11,} {network.factor_count:13,} {network.seconds.sum():8.3f}"
-    print(
-        f"{totals}  in all, with equal factors merged; {_some(network.component_count, 'component')}"
-    )
+    components = _some(network.component_count, "component")
+    print(f"{totals}  in all, with equal factors merged; {components}")
 
 
 def explain(arguments: Namespace) -> None:
@@ -171,7 +170,8 @@ def _report_marginals(network: mln.Network, found: mln.Marginals, method: str) -
     else:
         say(size)
     if found.disagree.any():
-        atoms = f"{_some(found.disagree.sum(), 'atom')}, such as {network.atom_name(found.disagree.argmax())}"
+        example = network.atom_name(int(found.disagree.argmax()))
+        atoms = f"{_some(int(found.disagree.sum()), 'atom')}, such as {example}"
         say(f"warning: the chains disagree on {atoms}; those probabilities are not to be trusted")
     if not found.converged and method == "bp":
         say("warning: the messages did not settle; try --method mcsat")

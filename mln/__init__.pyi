@@ -1,5 +1,6 @@
 from .answers import Answer as Answer
 from .answers import Question as Question
+from .concatenation import concatenate as concatenate
 from .database import Database as Database
 from .drawing import neighbourhood as neighbourhood
 from .drawing import save_graph as save_graph
@@ -39,7 +40,6 @@ from .model import Predicate as Predicate
 from .model import Rule as Rule
 from .network import AtomTable as AtomTable
 from .network import Network as Network
-from .network import concatenate as concatenate
 from .sizes import rule_sizes as rule_sizes
 from .syntax.evidence import parse_evidence as parse_evidence
 from .syntax.evidence import parse_query as parse_query

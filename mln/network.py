@@ -219,6 +219,25 @@ class Network:
         graph, terms = self.graph.take_rows(alive), Terms(renumbered[factor], feature, multiplier)
         return replace(self, graph=graph, low=self.low[alive], high=self.high[alive], terms=terms)
 
+    def in_canonical_order(self) -> Network:
+        """With each component's factors in an order that the other components do not affect.
+
+        The order of joins follows the whole evidence, and search and sampling follow the factors'
+        order. After this a component gets the same answer in any batch.
+        """
+        by_component = np.argsort(self.component_of, kind="stable")
+        rank = np.empty(self.atom_count, np.int64)
+        firsts = offsets(np.bincount(self.component_of))[self.component_of[by_component]]
+        rank[by_component] = np.arange(self.atom_count) - firsts
+        edges = (rank[self.graph.indices] * 8191 + self.graph.data + 2**20) * 2_654_435_761
+        digests = np.diff(offsets((edges ^ (edges >> 17)) ** 2, np.int64)[self.graph.indptr])
+        order = np.lexsort(
+            (self.high, self.low, digests, self.graph.indices[self.graph.indptr[:-1]])
+        )
+        terms = self.terms._replace(factor=np.argsort(order).astype(np.int32)[self.terms.factor])
+        graph = self.graph.take_rows(order)
+        return replace(self, graph=graph, low=self.low[order], high=self.high[order], terms=terms)
+
     def with_atom_factors(self) -> Network:
         """With a last, weightless factor for each atom, which is broken when the atom is true."""
         count = self.atom_count
@@ -278,47 +297,3 @@ class Network:
             if (names := [str(key[position]) for position in positions]) == sorted(names):
                 found.setdefault(key, unmet)
         return sorted(found.items(), key=lambda item: [(isinstance(c, str), c) for c in item[0]])
-
-
-def concatenate(networks: Sequence[Network]) -> Network:
-    """Independent networks of one model side by side, as one that shares their weights."""
-    if len(networks) == 1:
-        return networks[0]
-    features: dict[tuple, tuple[int, Feature]] = {}
-    terms, tables = [], defaultdict(list)
-    first_atoms = offsets(np.array([network.atom_count for network in networks]))
-    first_factors = offsets(np.array([network.factor_count for network in networks]))
-    for network, atom, factor in zip(networks, first_atoms, first_factors, strict=False):
-        keyed = (((f.number, f.constants), f) for f in network.features)
-        numbers = np.array(
-            [features.setdefault(k, (len(features), f))[0] for k, f in keyed], np.int32
-        )
-        terms.append(
-            (network.terms.factor + factor, numbers[network.terms.feature], network.terms[2])
-        )
-        for name, table in network.tables.items():
-            tables[name].append((table.ids + atom, *table.columns))
-    graph = Graph(
-        offsets(np.concatenate([network.graph.degrees for network in networks])),
-        np.concatenate([n.graph.indices + a for n, a in zip(networks, first_atoms, strict=False)]),
-        np.concatenate([network.graph.data for network in networks]),
-        int(first_atoms[-1]),
-    )
-    joined = {name: list(map(np.concatenate, zip(*t, strict=True))) for name, t in tables.items()}
-    return Network(
-        model=networks[0].model,
-        domains={
-            kind: list(dict.fromkeys(c for network in networks for c in network.domains[kind]))
-            for kind in networks[0].domains
-        },
-        tables={name: AtomTable(ids, tuple(columns)) for name, (ids, *columns) in joined.items()},
-        variable_starts=offsets(np.concatenate([np.diff(n.variable_starts) for n in networks])),
-        optional=np.concatenate([network.optional for network in networks]),
-        graph=graph,
-        low=np.concatenate([network.low for network in networks]),
-        high=np.concatenate([network.high for network in networks]),
-        terms=Terms(*map(np.concatenate, zip(*terms, strict=True))),
-        features=tuple(feature for _, feature in features.values()),
-        pruned=frozenset().union(*(network.pruned for network in networks)),
-        seconds=np.sum([network.seconds for network in networks], axis=0),
-    )

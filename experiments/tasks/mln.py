@@ -29,12 +29,12 @@ Files = Annotated[Several[NameOrPath], Field(min_length=1)]
 class Databases(Settings):
     train: Annotated[dict[str, Files], Field(min_length=1)]
     """Each database by name, as the files that together hold its evidence and its true atoms."""
-    test: dict[str, Files] = Field({})
+    test: dict[str, Files] = Field(default={})
 
 
 class Learner(Settings):
     name: str = "likelihood"
-    options: dict[str, Any] = Field({})
+    options: dict[str, Any] = Field(default={})
 
 
 def _named(given: Any) -> Any:
@@ -111,7 +111,9 @@ class MarkovLogic(Task):
             raise self.file.error(("learner", "options"), str(error)) from error
 
     def load(self, cache: Cache, progress: Progress) -> Data:
-        self.names, self.databases, checksums = [], [], {"model": checksum(*self.model_files)}
+        self.names: list[str] = []
+        self.databases: list[mln.Database] = []
+        checksums = {"model": checksum(*self.model_files)}
         for part in ("train", "test"):
             for name, files in getattr(self.config.data, part).items():
                 paths = self._paths(("data", part, name), files)

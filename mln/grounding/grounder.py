@@ -46,9 +46,10 @@ def ground(
     Unlisted atoms of the `query` and `open_world` predicates are unknown, and those of the
     `closed_world` predicates false; for the rest the model's dialect decides. A model whose
     estimated size is past `memory_limit` bytes (default: this computer's memory) is refused.
+    A component is the same, to the order of its factors, whatever else is grounded with it.
     """
     unlisted = open_predicates(model, evidence, query, open_world, closed_world)
-    return Grounder(model, evidence, unlisted, memory_limit).network(progress)
+    return Grounder(model, evidence, unlisted, memory_limit).network(progress).in_canonical_order()
 
 
 def open_predicates(

@@ -97,22 +97,37 @@ class Join:
         for name, size in self.sizes.items():
             if name not in used and name not in self.kept:
                 rows = rows.with_column(MULTIPLIER, np.array([float(size)]))
-        if all(self.sizes.values()):
-            yield from self._extend(rows, list(self.steps))
+        # A stack, since a clause may have more literals than Python has frames.
+        stack = [iter([(rows, list(self.steps))])] if all(self.sizes.values()) else []
+        while stack:
+            if (block := next(stack[-1], None)) is None:
+                stack.pop()
+                continue
+            rows, pending = self._filter(*block)
+            if rows.size and (pending or not all(name in rows.columns for name in self.kept)):
+                stack.append(self._extend(rows, pending))
+            elif rows.size:
+                yield rows
 
-    def _extend(self, rows: Rows, pending: list[Step]) -> Iterator[Rows]:
-        while rows.size and (ready := self._ready_filter(rows, pending)) is not None:
-            step = pending.pop(ready)
-            assert not isinstance(step, Match)
-            rows = step.apply(rows) if isinstance(step, Compute) else _avoid(rows, step)
-        if not rows.size:
-            return
+    @staticmethod
+    def _filter(rows: Rows, pending: list[Step]) -> tuple[Rows, list[Step]]:
+        """Apply each step that adds no rows, as soon as its variables are bound."""
+        while rows.size:
+            waiting = []
+            for step in pending:
+                if isinstance(step, Match) or not all(name in rows.columns for name in step.names):
+                    waiting.append(step)
+                else:
+                    rows = step.apply(rows) if isinstance(step, Compute) else _avoid(rows, step)
+            if len(waiting) == len(pending):
+                break
+            pending = waiting
+        return rows, pending
+
+    def _extend(self, rows: Rows, pending: list[Step]) -> Iterator[tuple[Rows, list[Step]]]:
+        """Join one more table or, if none is left, the domain of a variable."""
         needed = dict.fromkeys((*(name for step in pending for name in step.names), *self.kept))
         unbound = [name for name in needed if name not in rows.columns]
-        if not unbound and not pending:
-            yield rows
-            return
-        needed.update({name: None for name in self.sizes if any(s.output == name for s in pending)})
         rows = self._sum_out(rows, [n for n in rows.columns if n in self.sizes and n not in needed])
 
         computed = {step.output for step in pending if isinstance(step, Compute)}
@@ -129,14 +144,7 @@ class Join:
         best = min(found, key=lambda matches: matches.total)
         rest = [step for step in pending if step is not best.step]
         for positions in self._blocks(best.total):
-            yield from self._extend(best.rows_at(positions), list(rest))
-
-    @staticmethod
-    def _ready_filter(rows: Rows, pending: list[Step]) -> int | None:
-        for position, step in enumerate(pending):
-            if not isinstance(step, Match) and all(name in rows.columns for name in step.names):
-                return position
-        return None
+            yield best.rows_at(positions), rest
 
     def _sum_out(self, rows: Rows, done: list[str]) -> Rows:
         rows = Rows(rows.size, {n: column for n, column in rows.columns.items() if n not in done})

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from mln.concatenation import concatenate
 from mln.database import Database, Truth
 from mln.errors import MlnError
 from mln.grounding.domains import collect_domains
@@ -15,7 +16,7 @@ from mln.learning.margin import MaxMargin, Perceptron
 from mln.learning.pseudo_likelihood import PseudoLikelihood
 from mln.logic import Atom, Variable
 from mln.model import Model, Rule
-from mln.network import Network, concatenate
+from mln.network import Network
 from mln.progress import Progress, silent
 
 LEARNERS: dict[str, type[Learner]] = {

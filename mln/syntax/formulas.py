@@ -31,7 +31,7 @@ class FormulaParser:
         self.declared = declared
         self.dialect = dialect
         self.starred: list[Atom] = []
-        self.depth = 0
+        self.depth = self.chained = 0
         self.levels = list(_LOOSEST_FIRST)
         # pracmln's default grammar marks variables as ?x; in its other one, v binds tightest.
         self.marks_variables = dialect == "pracmln" and any(
@@ -50,7 +50,7 @@ class FormulaParser:
             parts.append(self.formula(level + 1))
         if connective in (And, Or):
             return connective(tuple(parts)) if len(parts) > 1 else parts[0]
-        self._check_depth(len(parts))
+        self._chain(len(parts) - 2)
         result = parts[0]
         for part in parts[1:]:
             result = connective((result, part))
@@ -145,7 +145,8 @@ class FormulaParser:
             return self.nested(self._simple_term)
         result, length = self.term(level + 1), 0
         while self.tokens.accept_on_line(*_ARITHMETIC[level]):
-            self._check_depth(length := length + 1)
+            self._chain(length)
+            length = 1
             result = Call(self.tokens.previous.text, (result, self.term(level + 1)))
         return result
 
@@ -217,6 +218,11 @@ class FormulaParser:
         parsed = parse()
         self.depth -= 1
         return parsed
+
+    def _chain(self, links: int) -> None:
+        """`a => b => c` and `x + y + z` nest without brackets, so count against the limit too."""
+        self.chained += max(links, 0)
+        self._check_depth(self.chained)
 
     def _check_depth(self, extra: int) -> None:
         if self.depth + extra > MAX_NESTING:

@@ -178,7 +178,7 @@ class _ModelReader:
         if first.text in self.predicates and self.predicates[first.text].returns == REAL:
             scale = parser.atom()
             tokens.expect("*")
-        parser.starred.clear()
+        parser.starred, parser.chained = [], 0
         formula = parser.formula()
         source = None if parser.starred else tokens.since(first)
         hard = tokens.accept_on_line(".")

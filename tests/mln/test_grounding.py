@@ -189,3 +189,24 @@ def test_a_model_built_in_python_is_the_same(smokers):
     evidence = mln.Database(model).add("Friends", ["Anna", "Bob"], ["Bob", "Chris"])
     question = mln.Question(model, evidence.add("Smokes", ["Anna"]), "Smokes,Cancer")
     assert question.marginals().probabilities() == smokers.marginals().probabilities()
+
+
+def test_a_component_is_the_same_whatever_is_grounded_with_it():
+    model = mln.parse_model(
+        "On(n)\nFew(n, n)\nMany(n, n)\nLit(n)\nOn(x) => Lit(x).\n"
+        "1 Few(x, y) ^ Many(y, z) ^ On(x) => On(z)"
+    )
+    random = np.random.default_rng(0)
+    few, many = random.integers(30, size=(2, 25)), random.integers(30, size=(2, 60))
+    others = 100 + random.integers(30, size=(2, 500))
+    networks = []
+    for pairs in (few, np.hstack([few, others])):  # which table is the smaller decides the joins
+        evidence = mln.Database(model).add("Few", *pairs).add("Many", *many).add("Lit", range(30))
+        networks.append(mln.ground(model, evidence, ["On"]).graph)
+    assert np.array_equal(networks[0].indices, networks[1].indices)
+
+
+def test_a_clause_of_thousands_of_literals_grounds(ask):
+    formula = " v ".join(f"!P({n})" for n in range(1200))
+    network = ask(f"P(n)\n1 {formula}", "", "P").grounder().network()
+    assert network.graph.degrees.tolist() == [1200]

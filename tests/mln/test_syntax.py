@@ -73,6 +73,7 @@ def test_unique_gives_one_weight_to_each_unordered_pair(ask):
         ("alchemy", "/* 1 P(x)", r"4: this /\* comment is never closed"),
         ("alchemy", "1 " + "(" * 5000 + "P(x)" + ")" * 5000, "4: .*nested more than 50"),
         ("alchemy", "1 " + "!" * 5000 + "P(x)", "4: .*nested more than 50"),
+        ("alchemy", "1 " + "(" * 9 + "P(x)" + (" => P(x)" * 30 + ")") * 9, "4: .*nested more"),
         ("alchemy", "n = {1, ..., 99999999999}", "4: a range may hold at most"),
         ("alchemy", '#include "f.cpp"', r"4: linked-in C\+\+ functions are not supported"),
         ("alchemy", '#include "other.mln"', "4: #include works only"),
