@@ -45,7 +45,7 @@ class Data(Settings):
 
 class Learner(Settings):
     name: str
-    options: dict[str, Any] = Field({})
+    options: dict[str, Any] = Field(default={})
 
 
 class GnConfig(Config):

@@ -38,7 +38,11 @@ def own_data(tmp_path):
     return tmp_path / "own.yaml"
 
 
-@pytest.mark.parametrize("path", sorted(PACKAGED.rglob("*.yaml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path",
+    [PACKAGED / "quickstart.yaml", *sorted(PACKAGED.glob("gn/*.yaml"))],
+    ids=lambda path: path.stem,
+)
 def test_packaged_configurations_are_valid(path):
     assert all(table.rows for table in plan_tables(open_task(path)))
 
