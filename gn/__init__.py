@@ -9,7 +9,7 @@
     score(gold, predicted, kb)                Scores
 """
 
-from gn.api import normalize, normalize_documents
+from gn.api import normalize, normalize_documents, with_abbreviations
 from gn.baselines import BASELINES, baseline
 from gn.knowledge import Knowledge
 from gn.mentions import Article, Mention, MentionFinder
@@ -49,4 +49,5 @@ __all__ = [
     "train",
     "train_tagger",
     "unseen_mentions",
+    "with_abbreviations",
 ]

@@ -67,12 +67,21 @@ class ArticleNetwork:
         return make_learner(learner, **options).fit(self.network, self.gold_world()).weights_
 
     def infer(
-        self, weights: NDArray[np.float64], jobs: int | None = 1, with_probabilities: bool = False
+        self,
+        weights: NDArray[np.float64],
+        jobs: int | None = 1,
+        with_probabilities: bool = False,
+        explain: bool = False,
     ) -> list[Document]:
         world = mln.most_probable(self.network, weights, jobs=jobs).world
-        if not with_probabilities:
+        if not with_probabilities and not explain:
             return self.links(world)
-        return self.links(world, mln.marginals(self.network, weights, jobs=jobs).probabilities)
+        chances = mln.marginals(self.network, weights, jobs=jobs).probabilities
+        if explain:
+            from gn.explanation import explained
+
+            return explained(self, weights, world, chances)
+        return self.links(world, chances)
 
     def links(self, world: World, chances: NDArray[np.float64] | None = None) -> list[Document]:
         """Each article's document, annotated with the links that are true in a world."""

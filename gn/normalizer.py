@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -15,13 +15,15 @@ import mln
 from biodata.document import HUMAN, Document
 from biodata.errors import InputError
 from biodata.files import StrPath
+from biodata.gene_names import read_gene_names
 from biodata.kb import KnowledgeBase
-from gn.formula_sets import DECLARATIONS
+from gn.formula_sets import DECLARATIONS, formula_files
 from gn.knowledge import Knowledge
 from gn.mentions import MentionFinder
 from gn.names import NameIndex
 from gn.network import ground, read_formula_files, without_cycle_collection
 from gn.organisms import Species, chosen_taxa
+from gn.own_names import OwnNames
 from gn.settings import Settings
 from gn.storage import read_json
 from gn.tagger.model import Tagger
@@ -33,7 +35,7 @@ BATCH_SIZE = 64
 
 _FORMAT = "genelogic model 1"
 _ABOUT, _TAGGER, _NAMES, _WEIGHTS = "model.json", "tagger.npz", "names.npz", "weights.json"
-_KB, _FORMULAS = "kb.npz", "formulas"
+_KB, _FORMULAS, _OWN_NAMES = "kb.npz", "formulas", "gene_names.json"
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,7 @@ class Normalizer:
     species: Species = "human"
     other_kb: KnowledgeBase | None = None
     """Where the genes of other organisms come from, if not from the model's own knowledge base."""
+    own_names: OwnNames = field(default_factory=OwnNames)
 
     def __post_init__(self) -> None:
         self.weights.check(self.formulas)
@@ -64,18 +67,31 @@ class Normalizer:
     def find_mentions(self) -> MentionFinder:
         return MentionFinder(self.tagger, self.knowledge.names, self.settings.mentions)
 
-    def __call__(self, documents: Iterable[Document]) -> Iterator[Document]:
+    def __call__(self, documents: Iterable[Document], explain: bool = False) -> Iterator[Document]:
         """Each document in turn, with its links in place of any annotations that it had.
 
         A link has one ID, and a `symbol` and a `probability` among its details.
         """
         for batch in batches(documents):
-            yield from self._link(batch)
+            yield from self._link(batch, explain)
 
     @without_cycle_collection()
-    def _link(self, batch: list[Document]) -> list[Document]:
-        network = ground(map(self.find_mentions, batch), self.formulas, self.knowledge)
-        return network.infer(self.weights.vector(network.network), with_probabilities=True)
+    def _link(self, batch: list[Document], explain: bool) -> list[Document]:
+        found = (self.find_mentions(document.without_references()) for document in batch)
+        network = ground(map(self.own_names.added_to, found), self.formulas, self.knowledge)
+        weights = self.weights.vector(network.network)
+        linked = network.infer(weights, with_probabilities=True, explain=explain)
+        return [a.with_annotations(b.annotations) for a, b in zip(batch, linked, strict=True)]
+
+    def with_formulas(self, files: Iterable[StrPath]) -> Self:
+        """With more `.mln` files, in which each formula is hard or has a written weight."""
+        sets = map(str, (*self.formula_files[1:], *files))
+        return replace(self, formula_files=(self.formula_files[0], *formula_files(sets)[1:]))
+
+    def with_gene_names(self, files: Iterable[StrPath]) -> Self:
+        """With the names in these lists, which overrule the tagger and the knowledge base."""
+        more = tuple(pair for file in files for pair in read_gene_names(file, self.knowledge.kb))
+        return replace(self, own_names=OwnNames(self.own_names.pairs + more)) if more else self
 
     def save(self, folder: StrPath) -> None:
         """Write a new folder, whole or not at all. The packaged knowledge base is not copied."""
@@ -95,6 +111,8 @@ class Normalizer:
         self.tagger.save(folder / _TAGGER)
         self.knowledge.names.save(folder / _NAMES)
         self.weights.save(folder / _WEIGHTS)
+        if self.own_names.pairs:
+            self.own_names.save(folder / _OWN_NAMES)
         if kb.checksum != KnowledgeBase.load().checksum:
             kb.save(folder / _KB)
         settings = asdict(self.settings) | {"formulas": [f.stem for f in self.formula_files[1:]]}
@@ -117,6 +135,7 @@ class Normalizer:
         kb = KnowledgeBase.load(folder / _KB) if (folder / _KB).exists() else KnowledgeBase.load()
         if kb.checksum != about.get("knowledge_base"):
             raise InputError("was trained with another knowledge base; train it again", folder)
+        own_names = folder / _OWN_NAMES
         sets = (DECLARATIONS.stem, *settings.formulas)
         return cls(
             settings,
@@ -126,6 +145,7 @@ class Normalizer:
             Weights.load(folder / _WEIGHTS),
             species=species,
             other_kb=other_kb,
+            own_names=OwnNames.load(own_names) if own_names.exists() else OwnNames(),
         )
 
 

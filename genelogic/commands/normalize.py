@@ -2,46 +2,96 @@
 
 import argparse
 import sys
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from biodata import explanation
+from biodata.document import Document
 from biodata.errors import InputError
-from biodata.formats import OUTPUT_FORMATS, read_documents, write_documents
+from biodata.formats import OUTPUT_FORMATS, is_ign_folder, read_documents, write_documents
 from genelogic.options import positive_integer
 from genelogic.output import STANDARD_STREAM, opened
 
-_FORMAT_BY_SUFFIX = {".xml": "bioc-xml", ".json": "bioc-json", ".jsonl": "jsonl", ".tsv": "tsv"}
+_IGN = "ign"
+_FORMAT_BY_SUFFIX = {
+    ".xml": "bioc-xml",
+    ".json": "bioc-json",
+    ".jsonl": "jsonl",
+    ".tsv": "tsv",
+    ".html": "html",
+    ".htm": "html",
+    ".pubtator": "pubtator",
+}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
+    add = parser.add_argument
+    add(
         "inputs",
         nargs="*",
         metavar="INPUT",
-        help="PubTator, BioC or plain text, known by content (default: standard input)",
+        help="PubTator, BioC, JATS or plain text, known by content (default: standard input)",
     )
-    parser.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
-    parser.add_argument(
-        "--to", choices=OUTPUT_FORMATS, help="default: by the suffix of FILE, or else pubtator"
+    add("-o", "--output", metavar="FILE", help="default: standard output")
+    add(
+        "--to",
+        choices=(*OUTPUT_FORMATS, _IGN),
+        help="default: by the suffix of FILE, or else pubtator (text with --explain)",
     )
-    parser.add_argument("--model", type=Path, metavar="DIR", help="default: the packaged model")
-    parser.add_argument(
-        "--jobs", type=positive_integer, metavar="N", help="default: one for each core"
-    )
+    add("--explain", action="store_true", help="give each link's formulas and runners-up")
+    add("--species", default="human", metavar="human|all|TAXID,...", help="default: human")
+    add("--kb", metavar="KB.npz", help="other species' genes, from `genelogic data build`")
+    add("--names", metavar="FILE", help="your own gene names, as lines such as `TP53: p53, LFS1`")
+    add("--model", type=Path, metavar="DIR", help="default: the packaged model")
+    add("--jobs", type=positive_integer, metavar="N", help="default: one for each core")
 
 
 def run(arguments: argparse.Namespace) -> None:
-    if not arguments.inputs and sys.stdin.isatty():
+    inputs, output = _inputs(arguments.inputs), arguments.output or STANDARD_STREAM
+    default = "text" if arguments.explain else "pubtator"
+    format = arguments.to or _FORMAT_BY_SUFFIX.get(Path(output).suffix.lower(), default)
+    if arguments.explain and format == "pubtator":
+        raise InputError("PubTator has no room for explanations; use --to text, html, jsonl or tsv")
+    if format == _IGN:
+        _write_ign(_linked(inputs, arguments), output)
+        return
+    columns = ["symbol", "probability"]
+    columns += ["taxon"] * (arguments.species != "human")
+    columns += explanation.FIELDS * arguments.explain
+    with opened(output, [*inputs, *filter(None, (arguments.kb, arguments.names))]) as out:
+        write_documents(_linked(inputs, arguments), out, format, details=columns)
+
+
+def _inputs(names: Sequence[str]) -> Sequence[str]:
+    if not names and sys.stdin.isatty():
         raise InputError("give a file to read, or pipe text in")
-    inputs = arguments.inputs or [STANDARD_STREAM]
-    for name in inputs:
+    for name in names:
         if name != STANDARD_STREAM and not Path(name).exists():
-            raise InputError("no such file", name)
-    output = arguments.output or STANDARD_STREAM
-    format = arguments.to or _FORMAT_BY_SUFFIX.get(Path(output).suffix, "pubtator")
+            hint = "; to link a text itself, pipe it in" if " " in name else ""
+            raise InputError(f"no such file{hint}", name)
+        if Path(name).is_dir() and not is_ign_folder(name):
+            raise InputError(f"is a folder; give its files, as in {Path(name) / '*'}", name)
+    return names or [STANDARD_STREAM]
 
-    with opened(output, inputs) as out:
-        import gn
 
-        documents = (each for name in inputs for each in read_documents(name, annotations=False))
-        model = arguments.model or gn.PACKAGED_MODEL
-        write_documents(gn.normalize_documents(documents, model, arguments.jobs), out, format)
+def _linked(inputs: Sequence[str], arguments: argparse.Namespace) -> Iterator[Document]:
+    import gn
+
+    return gn.normalize_documents(
+        (each for name in inputs for each in read_documents(name, annotations=False)),
+        arguments.model or gn.PACKAGED_MODEL,
+        arguments.jobs,
+        species=arguments.species,
+        kb=arguments.kb,
+        names=arguments.names,
+        explain=arguments.explain,
+    )
+
+
+def _write_ign(documents: Iterator[Document], output: str) -> None:
+    import gn
+    from biodata.formats.ign import write_folder
+
+    if output == STANDARD_STREAM:
+        raise InputError("the IGN layout is a folder; name a new one with -o")
+    write_folder(map(gn.with_abbreviations, documents), Path(output))
