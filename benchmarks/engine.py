@@ -7,6 +7,7 @@ thread and gets its CPU time, which is never more than its wall time.
 """
 
 import argparse
+import compileall
 import re
 import tempfile
 import time
@@ -29,7 +30,8 @@ LEARNING_CUT = 600
 
 def most_probable(bench: Bench) -> Rows:
     floor = median_run([*INFER, *bench.flags(SMALLEST)], bench.folder).megabytes
-    for name, problem in (PROBLEMS | {"2,000 linked pages": bench.linked_pages(2000)}).items():
+    pages = {f"{count:,} linked pages": bench.linked_pages(count) for count in (2000, 5000)}
+    for name, problem in (PROBLEMS | pages).items():
         flags = bench.flags(problem)
         run = median_run([*INFER, *flags], bench.folder)
         ours = Figures(run.wall, run.megabytes - floor, bench.cost(problem))
@@ -151,10 +153,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; default: all")
     parser.add_argument("--alchemy", type=Path, required=True, metavar="FOLDER")
-    parser.add_argument("--cut", type=int, default=60, help="CPU seconds for Alchemy's search")
+    parser.add_argument("--cut", type=int, default=120, help="CPU seconds for Alchemy's search")
     parser.add_argument("--areas", type=int, default=len(AREAS), help="how many to learn from")
     arguments = parser.parse_args()
     print_machine()
+    compileall.compile_dir(Path(mln.__file__).parent, quiet=1)  # as pip does when it installs
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(arguments.alchemy.resolve(), Path(folder), arguments.cut, arguments.areas)
         bench.question(PROBLEMS["smokers n1000"]).most_probable()  # compiles, if need be

@@ -1,5 +1,5 @@
 import sys
 
-from genelogic.cli import main
+from genelogic.cli import program
 
-sys.exit(main())
+sys.exit(program())

@@ -1,6 +1,7 @@
 """The `genelogic` command: picks a subcommand and turns errors into exit statuses."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -13,6 +14,17 @@ COMMANDS = {
     "data": "build a gene knowledge base",
 }
 FAILURE, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+
+def program() -> int:
+    """`main` as a process of its own.
+
+    Collecting garbage among freshly imported modules, and again at exit, is a third of a short run.
+    """
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -169,9 +169,8 @@ def _intern(factors: tuple, slots: np.ndarray, factor: int) -> int:
             start = indptr[other]
             same = indptr[other + 1] - start == length
             for i in range(length * same):
-                same &= (
-                    indices[start + i] == indices[first + i] and data[start + i] == data[first + i]
-                )
+                same &= indices[start + i] == indices[first + i]
+                same &= data[start + i] == data[first + i]
             if same and low[other] == low[factor] and high[other] == high[factor]:
                 return other
         slot = (slot + 1) & (len(slots) - 1)

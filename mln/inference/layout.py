@@ -6,15 +6,24 @@ from typing import Any
 
 import numpy as np
 
-from mln.compiled import kernel, run_on_threads, worker_count
+from mln.compiled import run_on_threads, worker_count
 from mln.graph import offsets, spans
-from mln.inference.state import ATOM, COMPONENT, FACTOR, OPEN_END, REGISTERS, VARIABLE, State
+from mln.inference.state import (
+    ATOM,
+    COMPONENT,
+    FACTOR,
+    REGISTERS,
+    VARIABLE,
+    State,
+    describe_factors,
+)
 from mln.network import Network
 from mln.progress import Progress, silent
 
 # On this grid sums of costs are exact, so they neither drift nor depend on the order of factors.
 _COST_GRID = 2.0**30
 _SMALLEST_TASK = 2000
+_BRIEF_WORK = 1e7
 
 
 class Layout:
@@ -63,7 +72,7 @@ class Layout:
         self.state = _with_scratch(
             (*records, *edges, *members, np.zeros(1, bool)), self.components[:0]
         )
-        _describe_factors(self.state, graph.indptr, network.low, network.high)
+        describe_factors(self.state, graph.indptr, network.low, network.high)
 
     def set_costs(self, costs: np.ndarray, states: Sequence[State] = ()) -> None:
         on_grid = np.multiply(costs, _COST_GRID, out=self.state.factors["cost"])
@@ -109,10 +118,12 @@ class Layout:
         function: Callable[..., None],
         chosen: np.ndarray,
         *calls: tuple[Any, ...],
+        work_per_edge: float = np.inf,
     ) -> None:
         """For each `(state, *arguments)`, call `function(state, components, ids, *arguments)`.
 
-        The chosen components are dealt to threads, largest first.
+        The chosen components are dealt to threads, largest first. A job that `work_per_edge`
+        shows to be brief runs on this thread, since starting others would take longer.
         """
         if not len(chosen):
             return
@@ -136,7 +147,11 @@ class Layout:
 
         self.components["progress"] = self.state.stop[0] = False
         tasks = [partial(call, ids, *arguments) for ids in batches for arguments in calls]
-        run_on_threads(tasks, self.jobs, stop=partial(self.state.stop.fill, True), tick=report)
+        if total * work_per_edge < (_BRIEF_WORK if self.jobs > 1 else 10 * _BRIEF_WORK):
+            for task in tasks:
+                task()
+        else:
+            run_on_threads(tasks, self.jobs, stop=partial(self.state.stop.fill, True), tick=report)
 
 
 def _with_scratch(shared: Sequence[np.ndarray], components: np.ndarray) -> State:
@@ -145,19 +160,3 @@ def _with_scratch(shared: Sequence[np.ndarray], components: np.ndarray) -> State
     lists = (np.empty(size + 1, np.int32) for size in (factors, variables, 2 * variables))
     options = np.empty(components["size"].max(initial=0) + 1)
     return State._make([*shared, np.zeros(1, REGISTERS), *lists, options])
-
-
-@kernel
-def _describe_factors(s: State, indptr: np.ndarray, low: np.ndarray, high: np.ndarray) -> None:
-    for f in range(len(s.factors)):
-        factor, least, most, previous = s.factors[f], 0, 0, -1
-        factor.start, factor.end = indptr[f], indptr[f + 1]
-        for edge in range(factor.start, factor.end):
-            coefficient, v = s.factor_coefficients[edge], s.atoms[s.factor_atoms[edge]].variable
-            least, most = least + min(coefficient, 0), most + max(coefficient, 0)
-            factor.reach = max(factor.reach, abs(coefficient))
-            if v == previous:
-                s.variables[v].entangled = True
-            previous = v
-        factor.low = low[f] if low[f] > least else -OPEN_END
-        factor.high = high[f] if high[f] < most else OPEN_END

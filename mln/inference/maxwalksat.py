@@ -29,6 +29,7 @@ from mln.inference.state import (
 NOISE = 0.3
 LONGEST_WALK = 200
 MOST_TRIES = 12
+USUAL_WORK = 20_000_000
 HOTTEST, COLDEST = 1.5, 0.05  # in units of a typical factor's cost
 
 
@@ -47,8 +48,8 @@ def search(
 def _search_component(s: State, component: Any, effort: float) -> bool:
     """Small components get many tries, and stop once several agree. Work counts edges visited."""
     r, size = s.registers[0], component.size
-    usual = min(5_000 + 300 * size, 40_000_000 + 8 * size)
-    per_try, tries = int(effort * usual), max(1, min(MOST_TRIES, 40_000_000 // usual))
+    usual = min(5_000 + 300 * size, USUAL_WORK + 9 * size)
+    per_try, tries = int(effort * usual), max(1, min(MOST_TRIES, USUAL_WORK // usual))
     typical, best, agreed = _typical_cost(s, component), np.inf, 0
     for attempt in range(tries):
         if not start(s, component, attempt > 0):

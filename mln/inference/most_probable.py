@@ -15,6 +15,7 @@ from mln.progress import Progress, silent
 
 METHODS = ("auto", "maxwalksat", "exact")
 _TOLERANCE = 1e-6
+_SEARCH_WORK = 1500  # about what search spends on each edge of a small component
 
 
 @dataclass(frozen=True)
@@ -68,13 +69,17 @@ def solve(
     statuses, nothing = np.zeros(count, np.int8), np.empty(0)
     if method != "maxwalksat":
         # Elimination is worth trying as long as it costs no more than search would.
-        budgets = np.minimum(50_000 + 1500 * effort * layout.components["size"], 2e7 * effort)
+        budgets = np.minimum(
+            50_000 + _SEARCH_WORK * effort * layout.components["size"], 2e7 * effort
+        )
         budgets = budgets.clip(1e8 if method == "exact" else 0)
         arguments = (layout.state, budgets, statuses, np.zeros(count), nothing, nothing)
-        layout.run("eliminating", eliminate, np.arange(count), arguments)
+        work = budgets.sum() / max(layout.components["size"].sum(), 1)
+        layout.run("eliminating", eliminate, np.arange(count), arguments, work_per_edge=work)
     wide = np.flatnonzero(statuses != SOLVED)
     feasible = np.ones(count, bool)
-    layout.run("searching", search, wide, (layout.state, seed % 2**63, float(effort), feasible))
+    settings = (layout.state, seed % 2**63, float(effort), feasible)
+    layout.run("searching", search, wide, settings, work_per_edge=_SEARCH_WORK * effort)
     for component in np.flatnonzero(~feasible).tolist():
         layout.set_world(layout.state, component, feasible_world(layout, component))
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mln.compiled import helper, inline, scramble, widen
+from mln.compiled import helper, inline, kernel, scramble, widen
 
 
 def _record(**fields: str) -> np.dtype:
@@ -60,6 +60,23 @@ class State(NamedTuple):
     frontier: np.ndarray
     trail: np.ndarray
     options: np.ndarray
+
+
+@kernel
+def describe_factors(s: State, indptr: np.ndarray, low: np.ndarray, high: np.ndarray) -> None:
+    """Fill in the factors' records, and mark the entangled variables."""
+    for f in range(len(s.factors)):
+        factor, least, most, previous = s.factors[f], 0, 0, -1
+        factor.start, factor.end = indptr[f], indptr[f + 1]
+        for edge in range(factor.start, factor.end):
+            coefficient, v = s.factor_coefficients[edge], s.atoms[s.factor_atoms[edge]].variable
+            least, most = least + min(coefficient, 0), most + max(coefficient, 0)
+            factor.reach = max(factor.reach, abs(coefficient))
+            if v == previous:
+                s.variables[v].entangled = True
+            previous = v
+        factor.low = low[f] if low[f] > least else -OPEN_END
+        factor.high = high[f] if high[f] < most else OPEN_END
 
 
 @inline
