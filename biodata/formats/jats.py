@@ -26,7 +26,8 @@ _KIND_OF_TAG = {
     "app": "appendix",
 }
 _UNREAD = ("ref-list", "tex-math", "object-id", "label", "alt-text", "permissions")
-_ROWS = {"tr": " | ", "def-item": ": "}
+# An empty line ends a sentence, so no name runs from one cell into the next.
+_ROWS = {"tr": "\n\n", "def-item": ": "}
 # What a paragraph may hold that is not part of its sentences.
 _SET_APART = (*_KIND_OF_TAG, "p", "list", "def-list", "boxed-text", "disp-quote", "fig-group")
 
@@ -36,7 +37,7 @@ def to_document(article: Any, file: StrPath) -> Document:
     _plain_characters(article, file)
     passages, start = [], 0
     for kind, type, text in _article_blocks(article):
-        if text := " ".join(text.split()):
+        if text := text if type == "row" else " ".join(text.split()):
             passages.append((kind, Passage(type, start, text)))
             start += len(text) + 1
     if start > MAX_DOCUMENT:

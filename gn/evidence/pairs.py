@@ -35,7 +35,16 @@ def across(context: Context) -> Rows:
         x: sections[section - context.first_section].kind in INFORMATION_RICH_SECTIONS
         for x, section in context.section_of.items()
     }
-    return ((x, y) for x, y in _both_ways(context) if is_rich[x] and not is_rich[y])
+    pairs = [(x, y) for x, y in _both_ways(context) if is_rich[x] and not is_rich[y]]
+    # In a full text, a name's first use in every later section hears from its last rich one.
+    informant: dict[str, int] = {}
+    informed: dict[tuple[str, int], tuple[int, int]] = {}
+    for y, mention in context.mentions.items():
+        if is_rich[y]:
+            informant[mention.key] = y
+        elif mention.key in informant:
+            informed.setdefault((mention.key, context.section_of[y]), (informant[mention.key], y))
+    return dict.fromkeys([*pairs, *informed.values()])
 
 
 def _both_ways(context: Context) -> Iterator[tuple[int, int]]:

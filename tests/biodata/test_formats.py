@@ -9,7 +9,7 @@ from bioc import biocjson, biocxml, pubtator
 from biodata.corpora import load_corpus
 from biodata.document import Annotation, Document, Section
 from biodata.errors import InputError
-from biodata.formats import bioc_json, from_text, read_documents, write_documents
+from biodata.formats import bioc_json, from_text
 
 PUBTATOR = """\
 11|t|PPARγ & <SMAD1>
@@ -26,23 +26,7 @@ PUBTATOR = """\
 """
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, **options):
-        path = tmp_path / "input"
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return list(read_documents(path, **options))
-
-    return read
-
-
-def written(documents, format):
-    out = io.StringIO()
-    write_documents(documents, out, format)
-    return out.getvalue()
-
-
-def test_pubtator_is_read_and_written_back(read):
+def test_pubtator_is_read_and_written_back(written, read):
     first, second = read(PUBTATOR)
     assert first.genes[1] == Annotation(21, 28, "SMAD1/5", "Gene", (4086, 17129), (None, 10090))
     assert written([first, second], "pubtator") == PUBTATOR
@@ -59,13 +43,13 @@ def test_pubtator_is_read_and_written_back(read):
         lambda text: gzip.compress(text.encode()),
     ],
 )
-def test_formats_are_known_by_content_however_saved(read, format, save):
+def test_formats_are_known_by_content_however_saved(written, read, format, save):
     documents = read(PUBTATOR)
     assert read(save(written(documents, format))) == documents
 
 
 @pytest.mark.parametrize(("format", "library"), [("bioc-xml", biocxml), ("bioc-json", biocjson)])
-def test_the_bioc_package_reads_the_same_offsets(read, format, library):
+def test_the_bioc_package_reads_the_same_offsets(written, read, format, library):
     documents = read(PUBTATOR) + load_corpus("demo")
     collection = library.loads(written(documents, format))
     for ours, theirs in zip(documents, collection.documents, strict=True):
@@ -88,7 +72,7 @@ def test_the_bioc_package_reads_the_same_offsets(read, format, library):
         [Section("title", 0, "T"), Section("intro", 5, "More."), Section("results", 17, "p53")],
     ],
 )
-def test_pubtator_offsets_hold_for_any_sections(sections):
+def test_pubtator_offsets_hold_for_any_sections(written, sections):
     document = Document("1", tuple(sections)).with_annotations(
         [Annotation(17, 20, "p53", ids=(1,))]
     )
@@ -111,7 +95,7 @@ def test_identifiers(read, field, ids):
 
 
 @pytest.mark.parametrize("layout", ["wrapper", "list", "lines", "keys after", "two collections"])
-def test_json_layouts_are_streamed(read, monkeypatch, layout):
+def test_json_layouts_are_streamed(written, read, monkeypatch, layout):
     documents = load_corpus("demo")[:5]
     nodes = json.loads(written(documents, "bioc-json"))["documents"]
     text = {
@@ -140,7 +124,7 @@ def test_plain_text(read, text, kinds):
     assert document == from_text(text, "input")
 
 
-def test_rows_have_one_id_each_and_no_formulas():
+def test_rows_have_one_id_each_and_no_formulas(written):
     link = Annotation(0, 4, "=A+1", ids=(1, 2), details={"symbol": "A"})
     documents = [from_text("=A+1", "@x").with_annotations([link]), from_text("none")]
     rows = list(csv.reader(io.StringIO(written(documents, "tsv")), delimiter="\t"))
