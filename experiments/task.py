@@ -24,6 +24,7 @@ Units = NDArray[np.intp]
 
 TASKS = {
     "gn": "experiments.tasks.gn:GeneNormalization",
+    "gn-extend": "experiments.tasks.gn_extend:Extension",
     "mln": "experiments.tasks.mln:MarkovLogic",
 }
 
