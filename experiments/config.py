@@ -52,13 +52,26 @@ class Settings(BaseModel):
 class Protocol(Settings):
     folds: Annotated[StrictInt, Field(ge=2)] | None = None
     """Cross-validate on the training data. Test data, if there is any, is scored regardless."""
+    hold_out: Annotated[float, Field(gt=0, lt=1)] | None = None
+    """In place of folds: score this share of the training data, once."""
+    sample: Annotated[StrictInt, Field(ge=2)] | None = None
+    """Use only this many of the training units, drawn by the seed."""
     bootstrap: Annotated[StrictInt, Field(ge=100, le=100_000)] = 2000
+
+    @model_validator(mode="after")
+    def _divides_one_way(self) -> Self:
+        if self.folds and self.hold_out:
+            raise ValueError("give either `folds` or `hold_out`")
+        return self
 
 
 class Row(Settings):
     name: str
     sets: Several[str] | None = None
     baseline: str | None = None
+    variant: str | None = None
+    against: str | None = None
+    """The row that this one is compared with, if not the table's."""
     published: dict[str, dict[str, float]] = {}
     """Figures to show beside ours, by split and then by metric."""
 
@@ -73,11 +86,15 @@ class Table(Settings):
     title: str = ""
     note: str = ""
     rows: list[Row] = []
-    ablation: Literal["alone", "left_out", "added"] | None = None
+    ablation: Literal["alone", "left_out", "added", "forward"] | None = None
     """Adds a row for each of `sets`, after the listed `rows`."""
     sets: Several[str] | None = None
     always: Several[str] = []
     """Sets that every learned row has as well."""
+    contrast: Several[str] = []
+    """Each row of the ablation gets a twin that also has these sets, and is compared with it."""
+    measure: str | None = None
+    """One of the task's other ways to score the same predictions."""
     against: str | None = None
     """The row that the others are compared with; by default the first."""
 
@@ -87,6 +104,8 @@ class Table(Settings):
             raise ValueError("a table needs `rows` or `ablation`")
         if self.sets is not None and not self.ablation:
             raise ValueError("`sets` are what an `ablation` varies; this table has none")
+        if self.contrast and not self.ablation:
+            raise ValueError("`contrast` doubles the rows of an `ablation`; this table has none")
         return self
 
 

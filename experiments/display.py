@@ -28,8 +28,11 @@ class Grid:
 def grid(results: Results, table: TableResult, split: str, *, brief: bool = False) -> Grid:
     scores, main = table.column(split), results.metrics[-1]
     cells = {name: _cells(results, score, brief) for name, score in scores.items()}
-    headers = [header for header in cells[table.against] if any(c[header] for c in cells.values())]
-    best = max(score.overall[main] for score in scores.values())
+    if any(row.against for row in table.rows.values()):
+        for name, row in cells.items():
+            row["Against"] = (table.rows[name].against or table.against) * bool(scores[name].gain)
+    headers = [h for h in next(iter(cells.values()), ()) if any(c[h] for c in cells.values())]
+    best = max((score.overall[main] for score in scores.values()), default=0)
     lines = [
         Line(name, [cells[name][h] for h in headers], score.overall[main] == best, _effect(score))
         for name, score in scores.items()

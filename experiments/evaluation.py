@@ -1,12 +1,12 @@
 """Run every system on every split, and tabulate the scores."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from experiments.plan import CROSS_VALIDATION, PlannedRow, PlannedTable, Split
+from experiments.plan import ANY_TEST, CROSS_VALIDATION, PlannedRow, PlannedTable, Split
 from experiments.progress import Progress
 from experiments.results import RowResult, Score, TableResult
 from experiments.statistics import paired_bootstrap
@@ -36,10 +36,14 @@ def evaluate(
     seed: int,
     jobs: int,
     progress: Progress,
+    last: bool = True,
 ) -> dict[System, Evaluation]:
-    folds = [part for split in splits if split.name == CROSS_VALIDATION for part in split.parts]
+    """`last` adds the round that learns from all the training data and predicts the test sets."""
+    folds = [part for split in splits if not split.is_test for part in split.parts]
     rounds = [(np.setdiff1d(data.train, fold), fold) for fold in folds]
-    rounds.append((data.train, np.unique(np.concatenate([data.train[:0], *data.tests.values()]))))
+    if last:
+        tests = np.concatenate([data.train[:0], *data.tests.values()])
+        rounds.append((data.train, np.unique(tests)))
     work = [(system, train, test) for system in systems for train, test in rounds]
     outcomes: list[Outcome] = []
     with progress.stage("Learning and scoring", len(work)) as advance:
@@ -63,35 +67,45 @@ def _gather(units: Sequence[int], outcomes: Sequence[Outcome]) -> Evaluation:
     )
 
 
+def measured(task: Task, measure: str | None, evaluation: Evaluation) -> Evaluation:
+    if measure is None:
+        return evaluation
+    predictions = evaluation.predictions.items()
+    statistics = {unit: task.measure(measure, unit, each) for unit, each in predictions}
+    return replace(evaluation, statistics=statistics)
+
+
 def tabulate(
     task: Task,
     table: PlannedTable,
+    data: Data,
     splits: Sequence[Split],
     evaluations: Mapping[System, Evaluation],
 ) -> TableResult:
+    """A peer is scored only where it has output, and is left out if that is nowhere."""
     metric, config = task.metric, task.config
+    by_name = {row.name: row for row in table.rows}
+    found = {row.name: measured(task, table.measure, evaluations[row.system]) for row in table.rows}
 
     def named(statistics: Sequence[Any]) -> dict[str, float]:
         return dict(zip(metric.names, metric(statistics).tolist(), strict=True))
 
     def score(row: PlannedRow, split: Split) -> Score:
-        evaluation = evaluations[row.system]
-        own, reference = (
-            evaluations[each.system].on(*split.parts) for each in (row, table.against)
-        )
-        folds = split.parts if split.name == CROSS_VALIDATION else []
-        gain = None
-        if row is not table.against:
+        other, gain = by_name[row.against or table.against.name], None
+        own, reference = (found[each.name].on(*split.parts) for each in (row, other))
+        if row is not other and data.covers(other.system, split.name):
             gain = paired_bootstrap(metric, own, reference, config.protocol.bootstrap, config.seed)
-        by_fold = [named(evaluation.on(fold)) for fold in folds]
-        return Score(named(own), by_fold, gain, dict(row.published.get(split.name, {})))
+        folds = split.parts if split.name == CROSS_VALIDATION else []
+        by_fold = [named(found[row.name].on(fold)) for fold in folds]
+        general = row.published.get(ANY_TEST, {}) if split.is_test else {}
+        return Score(named(own), by_fold, gain, dict(row.published.get(split.name, general)))
 
-    rows = {
-        row.name: RowResult(
-            row.system.sets,
-            row.system.baseline,
-            {split.name: score(row, split) for split in splits},
-        )
-        for row in table.rows
-    }
-    return TableResult(table.title, table.note, table.against.name, rows)
+    rows = {}
+    for row in table.rows:
+        system = row.system
+        if scores := {s.name: score(row, s) for s in splits if data.covers(system, s.name)}:
+            rows[row.name] = RowResult(
+                system.sets, system.baseline, scores, system.variant, row.against
+            )
+    measure = task.measures[table.measure] if table.measure else metric.description
+    return TableResult(table.title, table.note, table.against.name, rows, measure, table.curves)

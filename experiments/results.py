@@ -1,7 +1,7 @@
 """What a run found, as the plain values that the report, the CSV files and the JSON show."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean, stdev
 
 from experiments.statistics import Interval
@@ -15,7 +15,7 @@ class Score:
     """Over all units of the split at once."""
     folds: Sequence[Mapping[str, float]]
     gain: Interval | None
-    """In the last metric, over the table's `against` row."""
+    """In the last metric, over the row that this one is compared with."""
     published: Mapping[str, float]
 
     def mean(self, metric: str) -> float:
@@ -31,7 +31,10 @@ class RowResult:
     sets: Sequence[str]
     baseline: str | None
     scores: Mapping[str, Score]
-    """By split: `cv`, and each test set's name."""
+    """By split: `cv` or `held-out`, and each test set's name. A peer may lack some."""
+    variant: str | None = None
+    against: str | None = None
+    """The row that it is compared with, if not the table's."""
 
 
 @dataclass(frozen=True)
@@ -40,9 +43,41 @@ class TableResult:
     note: str
     against: str
     rows: Mapping[str, RowResult]
+    measure: str = ""
+    """What is scored, in words."""
+    curves: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """Where sets are added one at a time: for each curve, the row of each step."""
 
     def column(self, split: str) -> dict[str, Score]:
-        return {name: row.scores[split] for name, row in self.rows.items()}
+        return {name: row.scores[split] for name, row in self.rows.items() if split in row.scores}
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """One error, in its context."""
+
+    kind: str
+    unit: str
+    before: str
+    text: str
+    after: str
+    given: str
+    wanted: str
+
+
+@dataclass(frozen=True)
+class ErrorKind:
+    name: str
+    count: int
+    examples: Sequence[tuple[int, Mistake]]
+    """The texts that go wrong most often: how often, and the first case."""
+
+
+@dataclass(frozen=True)
+class ErrorAnalysis:
+    row: str
+    kinds: Mapping[str, Sequence[ErrorKind]]
+    """By split, the largest first."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +90,7 @@ class Results:
     """Name to description."""
     tables: Mapping[str, TableResult]
     seconds: Mapping[str, float]
+    errors: ErrorAnalysis | None = None
 
     def records(self, table: str) -> Iterator[dict[str, str | float | None]]:
         """A table as flat rows, for a CSV file or a data frame."""
@@ -67,5 +103,6 @@ class Results:
                     record[f"{metric}_fold_sd"] = score.spread(metric) if score.folds else None
                 for key, part in (("gain", "estimate"), ("gain_low", "low"), ("gain_high", "high")):
                     record[key] = getattr(score.gain, part, None)
+                record["against"] = self.tables[table].rows[name].against
                 record.update({f"{m}_published": score.published.get(m) for m in self.metrics})
                 yield record

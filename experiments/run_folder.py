@@ -4,7 +4,7 @@ import csv
 import json
 import platform
 from base64 import b64encode
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from importlib.metadata import version
@@ -18,7 +18,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from biodata.errors import InputError
 from biodata.formats.rows import as_text
 from experiments.display import grid
-from experiments.results import VERSION, Results
+from experiments.plan import slug
+from experiments.results import VERSION, Mistake, Results
 from experiments.task import Task
 
 _LIBRARIES = ("genelogic", "numba", "numpy", "python-crfsuite", "scipy", "torch")
@@ -85,6 +86,12 @@ def write_results(folder: Path, task: Task, results: Results, checksums: Mapping
         (folder / name).write_text(text, encoding="utf-8")
     for name in results.tables:
         _write_csv(folder / f"{name}.csv", list(results.records(name)))
+
+
+def write_mistakes(folder: Path, by_split: Mapping[str, Sequence[Mistake]]) -> None:
+    for split, mistakes in by_split.items():
+        (folder / "errors").mkdir(exist_ok=True)
+        _write_csv(folder / "errors" / f"{slug(split)}.csv", [asdict(each) for each in mistakes])
 
 
 def _write_csv(path: Path, records: list[dict[str, str | float | None]]) -> None:

@@ -4,17 +4,26 @@ from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
-import numpy as np
-
 from biodata.errors import InputError, unknown
 from biodata.files import StrPath
 from experiments.cache import Cache
+from experiments.error_analysis import by_kind, find_mistakes, fullest
 from experiments.evaluation import Evaluation, evaluate, tabulate
-from experiments.plan import ALL_SETS, Split, plan_splits, plan_tables, slug
+from experiments.plan import (
+    ALL_SETS,
+    ANY_TEST,
+    PlannedTable,
+    Split,
+    plan_splits,
+    plan_tables,
+    sampled,
+    slug,
+)
 from experiments.progress import Progress
-from experiments.results import Results
-from experiments.run_folder import run_folder, write_results
-from experiments.task import TASKS, System, Task, task_type
+from experiments.results import ErrorAnalysis, Results
+from experiments.run_folder import run_folder, write_mistakes, write_results
+from experiments.selection import select_forward
+from experiments.task import TASKS, Data, System, Task, task_type
 from experiments.yaml_file import YamlFile
 
 PACKAGED = Path(__file__).parents[1] / "configs"
@@ -35,43 +44,62 @@ def run(
     """
     task, cache, progress = open_task(config, overrides), Cache(), Progress(quiet=quiet)
     tables = plan_tables(task)
-    data = task.load(cache, progress)
+    data = sampled(task, task.load(cache, progress))
     splits = plan_splits(task, data)
     tables = tables if splits else []
     published = {name for table in tables for row in table.rows for name in row.published}
-    for name in sorted(published - {split.name for split in splits}):
+    for name in sorted(published - {ANY_TEST, *(split.name for split in splits)}):
         progress.say(f"Figures published for {name!r} are not shown: this run has no such split")
-    names = {row.system: row.name for table in tables[::-1] for row in table.rows[::-1]}
-    whole = System(tuple(task.sets))
-    if task.saves_model:
-        names.setdefault(whole, ALL_SETS)
-    with nullcontext() if out is None else run_folder(Path(out), progress.say) as folder:
-        evaluator = task.prepare(list(names), cache, progress)
-        evaluations = evaluate(
-            evaluator,
-            list(names),
-            data,
-            splits,
-            seed=task.config.seed,
-            jobs=jobs,
-            progress=progress,
+
+    def evaluated(systems: Sequence[System], on: Sequence[Split]) -> dict[System, Evaluation]:
+        evaluator, seed = task.prepare(systems, cache, progress), task.config.seed
+        return evaluate(
+            evaluator, systems, data, on, seed=seed, jobs=jobs, progress=progress, last=on is splits
         )
+
+    with nullcontext() if out is None else run_folder(Path(out), progress.say) as folder:
+        for index, table in enumerate(tables):
+            if task.config.tables and task.config.tables[table.name].ablation == "forward":
+                tables[index] = select_forward(
+                    task, table.name, splits[0], lambda systems: evaluated(systems, splits[:1])
+                )
+        names, whole = _first_names(tables), System(tuple(task.sets))
+        if task.saves_model:
+            names.setdefault(whole, ALL_SETS)
+        evaluations = evaluated(list(names), splits)
+        errors, mistakes = None, {}
+        if system := fullest(names, data):
+            mistakes = find_mistakes(task, system, evaluations[system], splits)
+            kinds = {split: by_kind(found) for split, found in mistakes.items()}
+            errors = ErrorAnalysis(names[system], kinds) if kinds else None
+        scored = {table.name: tabulate(task, table, data, splits, evaluations) for table in tables}
         results = Results(
             title=task.config.title or task.file.path.stem,
             notes=[note for note in (task.config.note, *data.notes) if note],
             metrics=task.metric.names,
             metric_description=task.metric.description,
             splits={split.name: split.title for split in splits},
-            tables={table.name: tabulate(task, table, splits, evaluations) for table in tables},
+            tables={name: table for name, table in scored.items() if table.rows},
             seconds=dict(progress.seconds),
+            errors=errors,
         )
         if folder:
             with progress.stage("Writing the report"):
                 write_results(folder, task, results, data.checksums)
-                _save_systems(folder, task, names, splits, evaluations)
+                write_mistakes(folder, mistakes)
+                _save_systems(folder, task, data, names, splits, evaluations)
                 if task.saves_model:
                     task.save_model(folder / "model", evaluations[whole].weights)
     return results
+
+
+def _first_names(tables: Sequence[PlannedTable]) -> dict[System, str]:
+    """Each system, with the name of the first row that has it."""
+    names: dict[System, str] = {}
+    for table in tables:
+        for row in table.rows:
+            names.setdefault(row.system, row.name)
+    return names
 
 
 def open_task(config: StrPath, overrides: Sequence[str] = ()) -> Task:
@@ -99,6 +127,7 @@ def find_config(name: StrPath) -> Path:
 def _save_systems(
     folder: Path,
     task: Task,
+    data: Data,
     names: Mapping[System, str],
     splits: Sequence[Split],
     evaluations: Mapping[System, Evaluation],
@@ -110,8 +139,9 @@ def _save_systems(
         taken.add(stem)
         evaluation = evaluations[system]
         for split in splits:
-            units = np.sort(np.concatenate(split.parts))
-            place = folder / "predictions" / slug(split.name)
+            if not data.covers(system, split.name):
+                continue
+            units, place = split.units, folder / "predictions" / slug(split.name)
             place.mkdir(parents=True, exist_ok=True)
             task.save_predictions(place / stem, units, [evaluation.predictions[u] for u in units])
         if evaluation.weights is not None:

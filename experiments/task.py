@@ -5,7 +5,7 @@ and that the bootstrap resamples.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from experiments.cache import Cache
 from experiments.config import Config
 from experiments.progress import Progress
+from experiments.results import Mistake
 from experiments.statistics import Metric
 from experiments.yaml_file import YamlFile
 
@@ -26,6 +27,7 @@ TASKS = {
     "gn": "experiments.tasks.gn:GeneNormalization",
     "gn-extend": "experiments.tasks.gn_extend:Extension",
     "mln": "experiments.tasks.mln:MarkovLogic",
+    "tagger": "experiments.tasks.tagger:Recognition",
 }
 
 
@@ -35,6 +37,8 @@ class System:
 
     sets: tuple[str, ...] = ()
     baseline: str | None = None
+    variant: str | None = None
+    """One of the task's named changes to its settings."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,11 @@ class Data:
     checksums: Mapping[str, str]
     notes: Sequence[str] = field(default_factory=list)
     """What a reader of the figures must know, such as evidence that could not be held out."""
+    peers: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """Baselines that are another system's stored output, and the test sets that it covers."""
+
+    def covers(self, system: System, split: str) -> bool:
+        return system.baseline not in self.peers or split in self.peers[str(system.baseline)]
 
 
 class Evaluator(ABC):
@@ -74,8 +83,12 @@ class Task(ABC):
     config_type: ClassVar[type[Config]]
     metric: ClassVar[Metric]
     unit: ClassVar[str] = "documents"
-    baselines: ClassVar[Sequence[str]] = ()
+    set_name: ClassVar[str] = "formula set"
+    measures: ClassVar[Mapping[str, str]] = {}
+    """The names that `measure` takes, each with a description."""
 
+    baselines: Sequence[str] = ()
+    variants: Sequence[str] = ()
     sets: Sequence[str]
     """The names of the parts that an ablation can switch off."""
 
@@ -88,6 +101,14 @@ class Task(ABC):
 
     @abstractmethod
     def prepare(self, systems: Sequence[System], cache: Cache, progress: Progress) -> Evaluator: ...
+
+    def measure(self, name: str, unit: int, prediction: Any) -> Any:
+        """Statistics for the task's metric, by one of its `measures`."""
+        raise NotImplementedError
+
+    def mistakes(self, system: System, unit: int, prediction: Any) -> Iterable[Mistake]:
+        """For the report's error analysis, if the task has one."""
+        return ()
 
     @abstractmethod
     def save_predictions(self, stem: Path, units: Units, predictions: Sequence[Any]) -> None:

@@ -126,7 +126,7 @@ def read_formulas(sets: Iterable[str]) -> mln.Model:
 
 def read_formula_files(files: Iterable[Path]) -> mln.Model:
     formulas = mln.read_model(files)
-    for name in _observed(formulas):
+    for name in observed_predicates(formulas):
         if name.lower() not in PREDICATES:
             place = formulas.predicates[name].place
             raise mln.MlnError(f"{name} is declared, but gn.evidence does not list it", place)
@@ -186,7 +186,7 @@ def ground(
 def evidence(contexts: Sequence[Context], formulas: mln.Model) -> mln.Database:
     """The true atoms of the observed predicates that the formulas use."""
     database = mln.Database(formulas)
-    for name in _observed(formulas):
+    for name in observed_predicates(formulas):
         declared, rows_of = formulas.predicates[name], PREDICATES[name.lower()]
         arity, is_real = len(declared.types), bool(declared.returns)
         rows = [row for context in contexts for row in rows_of(context)]
@@ -195,6 +195,6 @@ def evidence(contexts: Sequence[Context], formulas: mln.Model) -> mln.Database:
     return database
 
 
-def _observed(formulas: mln.Model) -> list[str]:
+def observed_predicates(formulas: mln.Model) -> list[str]:
     atoms = (leaf for rule in formulas.rules for leaf in leaves(rule.with_scale))
     return sorted({atom.predicate for atom in atoms if isinstance(atom, Atom)} - set(HIDDEN))

@@ -1,28 +1,30 @@
 """`task: gn`: gene normalization, scored by instance-level F on human genes."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import gn
-from biodata.corpora import corpus_checksum, load_corpus, merge_corpora
+from biodata.corpora import merge_corpora
 from biodata.document import Document
-from biodata.errors import InputError, unknown
 from biodata.files import checksum
 from biodata.formats import write_documents
-from biodata.kb import KnowledgeBase
-from biodata.kb.build import RECIPES
 from experiments.cache import Cache
 from experiments.progress import Progress
+from experiments.results import Mistake
 from experiments.statistics import Metric, precision_recall_f
-from experiments.task import Data, Evaluator, Outcome, System, Task, Units
+from experiments.task import Data, Evaluator, System, Task, Units
 from experiments.tasks.gn_config import PACKAGED, GnConfig
-from experiments.tasks.gn_stages import Stages, built_knowledge_base
+from experiments.tasks.gn_linker import BASELINES, MAXIMUM_ENTROPY, Linker, Prepared
+from experiments.tasks.gn_measures import MEASURES, Gold
+from experiments.tasks.gn_peers import find_peer, read_peer
+from experiments.tasks.gn_stages import Stages, named_knowledge_base, read_corpora, with_tests
 from experiments.yaml_file import YamlFile
 from gn.formula_sets import formula_files
+from gn.maximum_entropy import describe
 from gn.network import make_learner
 from gn.tokens import Tokens
 
@@ -32,13 +34,8 @@ _EVIDENCE = {"go": "GO links", "interactions": "interactions", "articles": "publ
 class GeneNormalization(Task):
     config: GnConfig
     config_type = GnConfig
-    metric = Metric(
-        ("P", "R", "F"),
-        precision_recall_f,
-        "Precision, recall and F of links to human genes: a (span, ID) pair is right if a gold "
-        "mention with that ID overlaps it.",
-    )
-    baselines = tuple(gn.BASELINES)
+    metric = Metric(("P", "R", "F"), precision_recall_f, MEASURES["links"])
+    measures = MEASURES
 
     def __init__(self, file: YamlFile) -> None:
         super().__init__(file)
@@ -54,6 +51,17 @@ class GeneNormalization(Task):
             make_learner(learner.name, **learner.options)
         options = {"seed": self.config.seed, **learner.options}
         self.settings = replace(self.settings, learner_options=options)
+        self.mention_settings: dict[str | None, gn.MentionSettings] = {None: self.settings.mentions}
+        for name, variant in self.config.variants.items():
+            with file.blame("variants", name):
+                self.mention_settings[name] = gn.MentionSettings(**variant.mentions.model_dump())
+        for name in self.config.peers.keys() & set(BASELINES):
+            raise file.error(("peers", name), f"{name!r} is the name of a baseline")
+        self.baselines, self.variants = (*BASELINES, *self.config.peers), [*self.config.variants]
+        for name, table in self.config.tables.items():
+            for index, row in enumerate(table.rows):
+                if row.variant and row.baseline in self.config.peers:
+                    raise file.error(("tables", name, "rows", index), "a peer has no variants")
 
     def load(self, cache: Cache, progress: Progress) -> Data:
         self.checksums = {f"formulas/{path.name}": checksum(path) for path in self.files}
@@ -67,28 +75,38 @@ class GeneNormalization(Task):
         if not any(gene.ids for document in train for gene in document.genes):
             cause = "no training document outside the test data has a gene with an ID"
             raise self.file.error(("data", "train"), cause)
-        self.documents, units = list(train), {}
-        for name, documents in tests.items():
-            units[name] = len(self.documents) + np.arange(len(documents))
-            self.documents += documents
+        self.documents, units = with_tests(train, tests)
         self.pmids = {d.pmid for d in (*self.documents, *self.for_tagger, *unseen) if d.pmid}
         self._load_knowledge_base(cache, progress)
         self.checksums["knowledge base"] = self.kb.checksum
-        names = [document.id for document in self.documents]
-        return Data(names, np.arange(len(train)), units, self.checksums, list(self._caveats()))
+        partly = self.config.data.partly_annotated
+        self.gold = [
+            Gold(document, self.kb, partly and unit >= len(train))
+            for unit, document in enumerate(self.documents)
+        ]
+        covered, absent = self._load_peers(units)
+        names, notes = [d.id for d in self.documents], [*self._caveats(), *absent]
+        return Data(names, np.arange(len(train)), units, self.checksums, notes, covered)
 
     def _corpora(self, key: str) -> dict[str, list[Document]]:
-        corpora = {}
-        for index, source in enumerate(getattr(self.config.data, key)):
-            name = Path(source).name.partition(".")[0] if key == "test" else source
-            with self.file.blame("data", key, index):
-                if name in corpora or name == "cv":
-                    raise InputError(f"a second column of results would be named {name!r}")
-                corpora[name] = load_corpus(source)
-                if not any(document.genes for document in corpora[name]) and key != "held_out":
-                    raise InputError(f"{source} has no gene annotations")
-            self.checksums[source] = corpus_checksum(source)
-        return corpora
+        return read_corpora(self.file, key, getattr(self.config.data, key), self.checksums)
+
+    def _load_peers(self, tests: dict[str, Units]) -> tuple[dict[str, list[str]], list[str]]:
+        """The test sets that each peer covers, and a line for each that it was meant to."""
+        self.peers: dict[str, dict[int, Document]] = {peer: {} for peer in self.config.peers}
+        covered, absent = {peer: list[str]() for peer in self.peers}, []
+        for peer, files in self.config.peers.items():
+            for test, name in files.items():
+                if test not in tests:
+                    absent.append(f"{peer} is left out for {test}, which this run does not score.")
+                elif not (path := find_peer(name)):
+                    absent.append(f"{peer} is left out for {test}: there is no file {name}.")
+                else:
+                    linked = read_peer(path, [self.documents[unit] for unit in tests[test]])
+                    self.peers[peer].update(zip(tests[test].tolist(), linked, strict=True))
+                    self.checksums[f"{peer} on {test}"] = checksum(path)
+                    covered[peer].append(test)
+        return covered, absent
 
     def _load_knowledge_base(self, cache: Cache, progress: Progress) -> None:
         name, reuse = self.config.data.knowledge_base, self.config.pipeline.reuse
@@ -100,16 +118,12 @@ class GeneNormalization(Task):
                 self.kb = self.reused.knowledge.kb
                 self.settings = replace(self.settings, tagger=self.reused.settings.tagger)
                 self.checksums["reused model"] = checksum(*sorted(folder.glob("*.*")))
-            elif name in RECIPES:
-                self.kb = built_knowledge_base(name, cache, progress)
-            elif name == PACKAGED:
-                self.kb = KnowledgeBase.load()
-            elif Path(name).suffix or Path(name).exists():
-                self.kb = KnowledgeBase.load(name)
             else:
-                raise InputError(unknown("knowledge base", name, [PACKAGED, *RECIPES]))
+                self.kb = named_knowledge_base(name, cache, progress)
 
     def _caveats(self) -> Iterator[str]:
+        if self.config.data.partly_annotated:
+            yield "The test data is partly annotated: a link outside any annotation is ignored."
         if not self.pmids:
             return
         uncited = [name for table, name in _EVIDENCE.items() if table not in self.kb.about["cited"]]
@@ -130,21 +144,41 @@ class GeneNormalization(Task):
             self.tagger = stages.train_tagger(
                 self.for_tagger, self.knowledge.names, self.settings.tagger
             )
-        with progress.stage(f"Finding mentions in {len(self.documents):,} documents"):
+        self.prepared: dict[System, Prepared] = {}
+        for settings in dict.fromkeys(self.mention_settings[s.variant] for s in systems):
+            alike = [s for s in systems if self.mention_settings[s.variant] == settings]
+            self.prepared |= self._prepare(alike, settings, stages, progress)
+        return Linker(self.prepared, self.peers, self.gold, self.settings, self.kb)
+
+    def _prepare(
+        self,
+        systems: Sequence[System],
+        settings: gn.MentionSettings,
+        stages: Stages,
+        progress: Progress,
+    ) -> dict[System, Prepared]:
+        """Systems that find the same mentions."""
+        variant = f" ({systems[0].variant})" if settings != self.settings.mentions else ""
+        with progress.stage(f"Finding mentions in {len(self.documents):,} documents{variant}"):
             articles = gn.unseen_mentions(
                 self.documents,
                 self.tagger,
                 self.for_tagger,
                 self.knowledge,
-                self.settings,
+                replace(self.settings, mentions=settings),
                 stages.train_tagger,
             )
-        with progress.stage("Grounding"):
+        with progress.stage(f"Grounding{variant}"):
             networks = self._ground(articles, [s for s in systems if not s.baseline])
+            is_needed = any(system.baseline == MAXIMUM_ENTROPY for system in systems)
+            features = [describe(each, self.knowledge) for each in articles if is_needed]
         # Used tokens remember the lexicons that searched them, which workers have no need of.
         articles = [replace(each, tokens=Tokens.of(each.document)) for each in articles]
         networks = {key: replace(network, articles=articles) for key, network in networks.items()}
-        return _Linker(articles, networks, self.settings, self.kb)
+        pooled = [name for name, each in self.config.variants.items() if each.pooled]
+        return {
+            s: Prepared(articles, networks.get(s), features, s.variant in pooled) for s in systems
+        }
 
     def _ground(
         self, articles: Sequence[gn.Article], systems: Sequence[System]
@@ -162,6 +196,12 @@ class GeneNormalization(Task):
             networks |= {system: network.only(system.sets) for system in alike}
         return networks
 
+    def measure(self, name: str, unit: int, prediction: Document) -> Any:
+        return getattr(self.gold[unit], name)(prediction)
+
+    def mistakes(self, system: System, unit: int, prediction: Document) -> Iterator[Mistake]:
+        return self.gold[unit].mistakes(self.prepared[system].articles[unit], prediction)
+
     def save_predictions(self, stem: Path, units: Units, predictions: Sequence[Any]) -> None:
         with stem.with_suffix(".pubtator").open("w", encoding="utf-8") as file:
             write_documents(predictions, file)
@@ -177,29 +217,3 @@ class GeneNormalization(Task):
         gn.Normalizer(self.settings, self.knowledge, self.tagger, tuple(self.files), weights).save(
             folder
         )
-
-
-@dataclass(frozen=True, eq=False)
-class _Linker(Evaluator):
-    articles: Sequence[gn.Article]
-    networks: Mapping[System, gn.ArticleNetwork]
-    settings: gn.Settings
-    kb: KnowledgeBase
-
-    def evaluate(self, system: System, train: Units, test: Units, seed: int) -> Outcome:
-        articles, weights = [self.articles[unit] for unit in test], None
-        if system.baseline:
-            linked = gn.baseline(system.baseline, articles, self.kb, seed)
-        else:
-            seen, unseen = map(self.networks[system].select, (train, test))
-            learned = seen.learn(
-                self.settings.learner, **{"jobs": 1, **self.settings.learner_options}
-            )
-            weights = gn.Weights.of(seen.network, learned)
-            linked = unseen.infer(weights.vector(unseen.network)) if articles else []
-        # One at a time, since two test sets may hold the same article.
-        counts = [
-            gn.score([article.document], [document], self.kb).instance.counts[0]
-            for article, document in zip(articles, linked, strict=True)
-        ]
-        return Outcome(counts, linked, weights)

@@ -13,13 +13,13 @@ PRESETS = {"paper": gn.PAPER, "best": gn.BEST}
 _OUTSIDE_PIPELINE = ("formulas", "learner", "learner_options")
 
 
-def _keys_of(settings: Any, **more: Any) -> type[Settings]:
+def keys_of(settings: Any, **more: Any) -> type[Settings]:
     """So that a new setting of `gn` is a YAML key at once, checked like the others."""
     keys: dict[str, Any] = {}
     types = get_type_hints(settings)
     for name in (field.name for field in fields(settings) if field.name not in _OUTSIDE_PIPELINE):
         if is_dataclass(types[name]):
-            keys[name] = (_keys_of(types[name]) | None, None)
+            keys[name] = (keys_of(types[name]) | None, None)
         elif types[name] == tuple[str, ...]:
             keys[name] = (Annotated[list[str], BeforeValidator(as_list)], ...)
         else:
@@ -29,8 +29,10 @@ def _keys_of(settings: Any, **more: Any) -> type[Settings]:
 
 if TYPE_CHECKING:
     Pipeline = Any
+    Mentions = Any
 else:
-    Pipeline = _keys_of(gn.Settings, reuse=(NameOrPath | None, None))
+    Pipeline = keys_of(gn.Settings, reuse=(NameOrPath | None, None))
+    Mentions = keys_of(gn.MentionSettings)
 
 
 class Data(Settings):
@@ -40,12 +42,21 @@ class Data(Settings):
     """What the tagger learns from; by default, `train`."""
     held_out: Several[NameOrPath] = Field([])
     """Corpora that are not scored now, and whose documents nothing may learn from."""
+    partly_annotated: bool = False
+    """Of the test data: a link that overlaps no annotation is then ignored."""
     knowledge_base: NameOrPath = PACKAGED
 
 
 class Learner(Settings):
     name: str
     options: dict[str, Any] = Field(default={})
+
+
+class Variant(Settings):
+    mentions: Mentions
+    """What the file does not give is as in `pipeline.mentions`."""
+    pooled: bool = False
+    """Give each mention every ID that its name got in the document."""
 
 
 class GnConfig(Config):
@@ -55,6 +66,9 @@ class GnConfig(Config):
     pipeline: Pipeline
     formulas: Annotated[Several[NameOrPath], Field(min_length=1)]
     learner: Learner
+    variants: dict[str, Variant] = Field(default={})
+    peers: dict[str, dict[str, NameOrPath]] = Field(default={})
+    """For each other system, the file of its links on each test set."""
     save_model: bool = False
 
     @model_validator(mode="before")
@@ -69,7 +83,9 @@ class GnConfig(Config):
         if _part(given, "pipeline").get("reuse") and not given["pipeline"].get("tagger"):
             del pipeline["tagger"]
         learner = {"name": name, "options": options}
-        return _merged({"pipeline": pipeline, "formulas": formulas, "learner": learner}, given)
+        given = merged({"pipeline": pipeline, "formulas": formulas, "learner": learner}, given)
+        mentions = {"mentions": _part(given, "pipeline").get("mentions")}
+        return merged({"variants": dict.fromkeys(_part(given, "variants"), mentions)}, given)
 
     @model_validator(mode="after")
     def _reuses_or_trains(self) -> Self:
@@ -91,7 +107,7 @@ def _part(values: dict[str, Any], key: str) -> dict[str, Any]:
     return values[key] if isinstance(values.get(key), dict) else {}
 
 
-def _merged(default: Any, given: Any) -> Any:
+def merged(default: Any, given: Any) -> Any:
     if isinstance(default, dict) and isinstance(given, dict):
-        return {**default, **{key: _merged(default.get(key), given[key]) for key in given}}
+        return {**default, **{key: merged(default.get(key), given[key]) for key in given}}
     return default if given is None else given
