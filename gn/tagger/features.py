@@ -7,10 +7,10 @@ string alone. So whatever a string adds to the labels around it is summed once a
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from gn.names import NameIndex
-from gn.spelling import GREEK, fold, shape
+from gn.spelling import GREEK, fold, shape, terms
 from gn.tokens import Tokens
 
 WINDOW = (-2, -1, 0, 1, 2)
@@ -48,6 +48,31 @@ def _compounds(tokens: Tokens, names: NameIndex) -> list[str]:
             places = "B" + "I" * (last - first - 2) + "E"
             values[first:last] = [f"{place} {compound}" for place in places]
     return values
+
+
+def _chunks(tokens: Tokens, names: NameIndex) -> list[str]:
+    """The shape of what stands between two spaces, after each token's place in it."""
+    values = [""] * len(tokens.words)
+    for chunk in re.finditer(r"\S+", tokens.document.text):
+        if len(inside := tokens.within(*chunk.span())) > 1:
+            form, places = shape(chunk[0].strip(".,;:")), "B" + "I" * (len(inside) - 2) + "E"
+            values[inside.start : inside.stop] = [f"{place} {form}" for place in places]
+    return values
+
+
+def _word_pairs(tokens: Tokens, names: NameIndex) -> list[str]:
+    words = ["0" if word.isdigit() else word.lower() for word in tokens.words]
+    return [f"{before} {word}" for before, word in pairwise(["", *words])]
+
+
+def _name_terms(tokens: Tokens, names: NameIndex) -> list[str]:
+    """Roughly how many of the longer gene names have each word in them."""
+    return [
+        f"{len(names.by_term[own[0]]).bit_length()} {shape(word)[:2]}"
+        if (own := terms(word))
+        else ""
+        for word in tokens.words
+    ]
 
 
 def _parts_of_speech(tokens: Tokens, names: NameIndex) -> list[str]:
@@ -99,6 +124,15 @@ def _affixes(word: str) -> list[str]:
     return [f"{lower[:size]}-" for size in sizes] + [f"-{lower[-size:]}" for size in sizes]
 
 
+def _ends(word: str) -> list[str]:
+    return [word.lower()[-3:], f"{word.lower()[:4]}-"] if len(word) > 3 else []
+
+
+def _ngrams(word: str) -> list[str]:
+    marked = f"^{word}$" if len(word) > 1 else ""
+    return sorted({marked[at : at + n] for n in (2, 3, 4) for at in range(len(marked) - n + 1)})
+
+
 def _word(word: str) -> list[str]:
     return [fold(word) or word]
 
@@ -131,6 +165,11 @@ FEATURE_GROUPS = {
     "compound": FeatureGroup(_compounds, _compound, _NEIGHBOURS),
     "lexicon": FeatureGroup(_known_names, _each_trait, _NEIGHBOURS),
     "abbreviation": FeatureGroup(_definitions, _each_trait, _SELF),
+    "ngrams": FeatureGroup(_words, _ngrams, _SELF),
+    "word_pairs": FeatureGroup(_word_pairs, _itself, (0, 1)),
+    "chunk": FeatureGroup(_chunks, _each_trait, _SELF),
+    "name_terms": FeatureGroup(_name_terms, _each_trait, _NEIGHBOURS),
+    "context_affixes": FeatureGroup(_words, _ends, (-1, 1)),
 }
 
 
