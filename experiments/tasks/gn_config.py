@@ -97,6 +97,12 @@ class GnConfig(Config):
             )
         return self
 
+    @model_validator(mode="after")
+    def _has_what_is_partly_annotated(self) -> Self:
+        if self.data.partly_annotated and not self.data.test:
+            raise ValueError("`data.partly_annotated` is about `data.test`, which is empty")
+        return self
+
     def settings(self) -> gn.Settings:
         pipeline = self.pipeline.model_dump(exclude={"reuse"}, exclude_none=True)
         learner = {"learner": self.learner.name, "learner_options": self.learner.options}

@@ -9,7 +9,7 @@ from biodata.kb import KnowledgeBase
 from experiments.results import Mistake
 from gn.error_analysis import find_errors
 from gn.interactions import pair_counts, stated_pair_counts
-from gn.scoring import Comparison, Counts, compare, compare_mentions
+from gn.scoring import Comparison, Counts, compare, compare_mentions, touches
 
 _CONTEXT = 70
 
@@ -56,6 +56,10 @@ class Gold:
         ).counts
 
     def pairs(self, linked: Document) -> Counts:
+        if self.partly_annotated:
+            marked = [(each.start, each.end) for each in self.document.genes]
+            kept = (each for each in linked.genes if touches((each.start, each.end), marked))
+            linked = linked.with_annotations(kept)
         return pair_counts(self.document, linked, self.kb)
 
     def stated_pairs(self, linked: Document) -> Counts:

@@ -40,6 +40,24 @@ def test_each_unit_is_scored_once_by_a_model_that_never_saw_it(toy):
         assert all(set(train) == set(range(20)) - set(test) for train, test in rounds)
 
 
+def test_forward_selection_sees_only_held_out_training_units(toy):
+    text = "protocol: {sample: 16, hold_out: 0.5}\ntables: {t: {ablation: forward}}"
+    table = run(toy(text)).tables["t"]
+    assert list(table.rows.values())[-1].sets == ("one", "two")
+    assert len(table.rows) == 2
+    assert table.note.endswith("none raised F: idle.")
+    searched = toy.calls[: 3 + 2 + 1]
+    assert len({(*train, *test) for _, train, test in searched}) == 1
+    _, train, test = searched[0]
+    assert (len(train), len(test), len({*train, *test} & set(range(20)))) == (8, 8, 16)
+
+
+def test_a_twin_is_compared_with_its_own_row(toy):
+    table = run(toy("tables: {t: {ablation: added, contrast: one}}")).tables["t"]
+    gains = [score.gain and score.gain.estimate for score in table.column("held").values()]
+    assert gains == [None, 0.25, 0, 0.25]
+
+
 def test_the_run_folder(toy, tmp_path):
     out = tmp_path / "out"
     run(toy(TABLES), out=out)
@@ -110,6 +128,12 @@ ALIASES = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" f
         ("tables:\n  t: {ablation: alone, against: one alon}", "did you mean 'one alone'"),
         ("tables:\n  t: {ablation: alone, sets: [one, one]}", "'one' is given twice"),
         ("tables:\n  ../t: {ablation: alone}", "a table's name is its file's"),
+        ("tables:\n  t: {ablation: forward}", "3: sets are chosen on training data"),
+        ("tables:\n  t: {ablation: alone, measure: x}", "3: this experiment has no measures"),
+        ("tables:\n  t: {ablation: added, always: one, contrast: one}", "both in `always` and"),
+        ("protocol: {folds: 2, hold_out: 0.5}", "give either `folds` or `hold_out`"),
+        ("protocol: {hold_out: 0.001}", "leaves one part empty"),
+        ("protocol: {sample: 21}", "only 20 training documents"),
         pytest.param(ALIASES, "limited to 20,000 values", id="aliases"),
         pytest.param("seed: " + "[" * 5000, "nested 20 deep", id="deep"),
     ],

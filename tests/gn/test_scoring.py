@@ -9,6 +9,7 @@ from biodata.corpora import load_corpus
 from biodata.document import FAMILY, Annotation, Document
 from biodata.errors import InputError
 from biodata.kb import KnowledgeBase
+from gn.scoring import compare_mentions, span_counts
 
 TP53, MDM2, MOUSE_GENE = 7157, 4193, 22059
 
@@ -41,6 +42,24 @@ def test_counts_are_summed_over_documents_and_a_missing_one_has_no_links(kb):
     found = scores.instance
     assert (found.precision, found.recall, found.f) == pytest.approx((1, 1 / 3, 0.5))
     assert scores.document.counts.tolist() == [[1, 1, 1], [0, 0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("spans", "counts"),
+    [
+        ([(0, 9)], (1, 1, 1)),
+        ([(0, 4)], (1, 1, 1)),
+        ([(0, 4), (5, 9)], (1, 1, 1)),
+        ([(0, 5)], (0, 1, 1)),
+    ],
+)
+def test_a_span_is_exactly_the_gold_one_or_an_alternative(spans, counts):
+    assert span_counts(replace(document((0, 9)), alternatives=((0, 4), (5, 9))), spans) == counts
+
+
+def test_recognition_takes_any_overlap_with_a_human_gene(kb):
+    gold = document((0, 5, TP53, MDM2), (10, 15, MOUSE_GENE), (20, 25, TP53))
+    assert compare_mentions(gold, document((3, 8), (10, 15)).genes, kb).counts == (1, 2, 2)
 
 
 def test_other_species_count_on_request(kb):
