@@ -161,7 +161,7 @@ class GeneNormalization(Task):
         variant = f" ({systems[0].variant})" if settings != self.settings.mentions else ""
         with progress.stage(f"Finding mentions in {len(self.documents):,} documents{variant}"):
             articles = gn.unseen_mentions(
-                self.documents,
+                [document.without_references() for document in self.documents],
                 self.tagger,
                 self.for_tagger,
                 self.knowledge,

@@ -21,6 +21,7 @@ FULL_TEXT = {
     "abstract": "Human breast cancer 1 (BRCA1) binds BARD1 in patients' tumours.",
     "intro": "The human TP53 gene is often mutated in the same tumours.",
     "results": "BRCA1 was lost in nine patients. TP53 and BARD1 were expressed normally.",
+    "ref": "The human MDM2 gene in patients with sarcoma.",
 }
 
 
@@ -106,6 +107,9 @@ def test_partly_annotated_full_text(tmp_path):
     assert combined.overall == {"P": 1, "R": 1, "F": 1}
     assert all(score.published for score in partly.tables["table4_titles"].column("mine").values())
     wholly = run("gn/full-text", [*settings, "data.partly_annotated=false"])
+    wrong = {case.text for kind in wholly.errors.kinds["mine"] for _, case in kind.examples}
+    assert "TP53" in wrong
+    assert "MDM2" not in wrong, "references are skipped"
     assert wholly.tables["figure6"].column("mine")["Combined"].overall["P"] < 0.6
 
 
