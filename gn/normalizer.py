@@ -19,7 +19,7 @@ from biodata.gene_names import read_gene_names
 from biodata.kb import KnowledgeBase
 from gn.formula_sets import DECLARATIONS, formula_files
 from gn.knowledge import Knowledge
-from gn.mentions import MentionFinder
+from gn.mentions import Article, MentionFinder
 from gn.names import NameIndex
 from gn.network import ground, read_formula_files, without_cycle_collection
 from gn.organisms import Species, chosen_taxa
@@ -75,10 +75,13 @@ class Normalizer:
         for batch in batches(documents):
             yield from self._link(batch, explain)
 
+    def article(self, document: Document) -> Article:
+        """What the network is given: the mentions outside the list of references."""
+        return self.own_names.added_to(self.find_mentions(document.without_references()))
+
     @without_cycle_collection()
     def _link(self, batch: list[Document], explain: bool) -> list[Document]:
-        found = (self.find_mentions(document.without_references()) for document in batch)
-        network = ground(map(self.own_names.added_to, found), self.formulas, self.knowledge)
+        network = ground(map(self.article, batch), self.formulas, self.knowledge)
         weights = self.weights.vector(network.network)
         linked = network.infer(weights, with_probabilities=True, explain=explain)
         return [a.with_annotations(b.annotations) for a, b in zip(batch, linked, strict=True)]

@@ -45,8 +45,6 @@ def read_documents(path: StrPath, *, annotations: bool = True) -> Iterator[Docum
         return
     with open_bytes(path) as stream:
         head = stream.peek().decode("utf-8-sig", errors="replace").replace("\r", "\n")
-        if not head.strip():
-            raise InputError("there is no text to read", path)
         yield from _module(_format_of(head, path)).read(stream, path, annotations)
 
 

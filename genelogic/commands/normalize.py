@@ -3,10 +3,11 @@
 import argparse
 import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from biodata import explanation
-from biodata.document import Document
+from biodata.document import HUMAN, Document
 from biodata.errors import InputError
 from biodata.formats import OUTPUT_FORMATS, is_ign_folder, read_documents, write_documents
 from genelogic.options import positive_integer
@@ -94,4 +95,10 @@ def _write_ign(documents: Iterator[Document], output: str) -> None:
 
     if output == STANDARD_STREAM:
         raise InputError("the IGN layout is a folder; name a new one with -o")
-    write_folder(map(gn.with_abbreviations, documents), Path(output))
+    write_folder(map(gn.with_abbreviations, map(_with_taxa, documents)), Path(output))
+
+
+def _with_taxa(document: Document) -> Document:
+    """A link that states no organism is to a human gene."""
+    links = document.annotations
+    return document.with_annotations(replace(each, taxa=each.taxa or (HUMAN,)) for each in links)

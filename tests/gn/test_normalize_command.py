@@ -72,6 +72,12 @@ def test_a_failed_run_leaves_the_old_output(genelogic, articles, tmp_path):
         (["-o", "in.pubtator"], "is also an input"),
         (["-o", "nowhere/out"], "nowhere: no such folder"),
         (["--model", "."], "not a model folder"),
+        (["."], "is a folder"),
+        (["--explain", "--to", "pubtator"], "no room for explanations"),
+        (["--to", "ign"], "name a new one with -o"),
+        (["--species", "10090"], "no genes of taxon 10090"),
+        (["--species", "all", "--kb", "in.pubtator"], "not a knowledge base"),
+        (["--names", "in.pubtator"], "in.pubtator:1:"),
         (["--jobs", "0"], "from 1 up"),
     ],
 )
@@ -81,3 +87,43 @@ def test_mistakes_in_the_call(genelogic, articles, monkeypatch, words, message):
     assert (status, out) == (2, "")
     assert message in err
     assert articles.read_text() == ARTICLES
+
+
+@pytest.mark.parametrize("format", sorted(set(OUTPUT_FORMATS) - {"pubtator"}))
+def test_each_format_with_room_has_symbols_probabilities_and_reasons(genelogic, articles, format):
+    first = json.loads(genelogic("normalize", articles, "--to", "jsonl")[1].splitlines()[0])
+    chance = first["links"][-1]["probability"]
+    plain, explained = (
+        genelogic("normalize", articles, "--to", format, *more)[1] for more in ([], ["--explain"])
+    )
+    assert "TP53" in plain
+    assert (f"{chance:.0%}" if format == "html" else str(chance)) in plain
+    assert ("NormalizeTo(x" in plain, "NormalizeTo(x" in explained) == (False, True)
+
+
+def test_explanations_are_laid_out_for_reading_by_default(genelogic, articles):
+    out = genelogic("normalize", articles, "--explain")[1]
+    assert out.startswith("7: 3 links\n\n  0-4  MDM2 -> MDM2 (4193), probability")
+    assert out.endswith("8: no links\n\n")
+
+
+def test_the_ign_layout_has_species_chains_and_abbreviations(genelogic, tmp_path):
+    (tmp_path / "in.txt").write_text("Human erythropoietin (EPO) activates JAK2.")
+    assert (
+        genelogic("normalize", tmp_path / "in.txt", "--to", "ign", "-o", tmp_path / "ign")[0] == 0
+    )
+    (document,) = read_documents(tmp_path / "ign")
+    long, short, other = ((gene.start, gene.end) for gene in document.genes)
+    assert [gene.taxa for gene in document.genes] == [(9606,)] * 3
+    assert (document.chains, document.abbreviations) == (
+        ((long, short), (other,)),
+        ((short, long),),
+    )
+    assert "\t2056" in genelogic("normalize", tmp_path / "ign")[1]
+
+
+def test_own_names(genelogic, tmp_path):
+    (tmp_path / "in.txt").write_text("In patients, the guardian binds MDM2.")
+    (tmp_path / "names").write_text("TP53: guardian")
+    out = genelogic("normalize", tmp_path / "in.txt", "--names", tmp_path / "names")[1]
+    assert "guardian\tGene\t7157" in out

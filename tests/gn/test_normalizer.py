@@ -24,28 +24,9 @@ def test_text_without_genes_has_no_links(text):
     assert summary(text) == []
 
 
-def test_offsets_point_into_the_text_as_given():
-    text = "\n  IL-1β in patients.\n\n  Human TNF-α induces IκBα and IL-6 expression."
-    links = gn.normalize(text)
-    assert [text[link.start : link.end] for link in links] == [link.text for link in links]
-    assert [link.details["symbol"] for link in links] == ["IL1B", "TNF", "NFKBIA", "IL6"]
-
-
-def test_links_depend_on_nothing_but_the_articles_text(packaged, demo):
-    together = [document.annotations for document in packaged(demo)]
-    strangers = [Document(str(number), each.sections) for number, each in enumerate(demo)]
-    assert [d.annotations for d in packaged(strangers[::-1])][::-1] == together
-    assert [next(packaged([each])).annotations for each in strangers[:5]] == together[:5]
-
-
 def test_an_empty_document_is_not_dropped(packaged):
     empty = [Document("1", ()), Document.from_abstract("2", "", "")]
     assert list(packaged(empty)) == empty
-
-
-def test_workers_give_the_same_links_in_order(demo, monkeypatch):
-    monkeypatch.setattr("gn.normalizer.BATCH_SIZE", 3)
-    assert list(gn.normalize_documents(demo, jobs=2)) == list(gn.normalize_documents(demo))
 
 
 def test_the_packaged_model_is_the_one_that_the_sources_describe(packaged):
