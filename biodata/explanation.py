@@ -19,7 +19,8 @@ class Weight:
     effect: float
 
     def __str__(self) -> str:
-        return f"{self.case + ': ' if self.case else ''}weight {self.weight:.2f}"
+        weight = f"weight {self.weight:.2f}"
+        return f"{self.case} {self.effect:+.2f} ({weight})" if self.case else weight
 
 
 @dataclass(frozen=True, slots=True)

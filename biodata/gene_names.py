@@ -39,16 +39,20 @@ def read_gene_names(file: StrPath, kb: KnowledgeBase) -> list[tuple[str, int]]:
             raise InputError(cause, file, number)
         if "\0" in line:
             raise InputError("this is not UTF-8 text; save it as UTF-8", file)
-        lines.append((number, line.replace("\xa0", " ")))
+        if not line.startswith("```"):
+            lines.append((number, line.replace("\xa0", " ")))
     genes = _Genes(kb, file)
     pairs = []
-    for number, gene, names in _table(lines, file) or _without_header(lines, genes):
+    table = _table(lines, file)
+    for number, gene, names in _without_header(lines, genes) if table is None else table:
         id = genes.require(gene, number)
         if not names:
             raise InputError(f"{gene} is given no name; write one beside it", file, number)
         for name in names:
-            if not re.search("[A-Za-zα-ω]", name):
-                raise InputError(f"{name!r} is not a name: it has no letter", file, number)
+            if not re.search("[a-zα-ω]", name.lower()):
+                raise InputError(
+                    f"{name!r} is not a name: it has no Latin or Greek letter", file, number
+                )
             pairs.append((" ".join(name.split()), id))
     if not pairs:
         raise InputError("there is no gene name here; write lines such as `TP53: p53`", file)
@@ -78,6 +82,8 @@ class _Genes:
         return bool(_ID.fullmatch(cell)) and cell.upper() not in self._by_symbol
 
     def require(self, cell: str, line: int) -> int:
+        if not cell:
+            raise InputError("this line has no gene beside its name", self.file, line)
         ids = self.find(cell)
         if len(ids) > 1:
             cause = f"{cell} is the symbol of genes {ids[0]} and {ids[1]}; give the ID"
@@ -92,8 +98,8 @@ Entry = tuple[int, str, list[str]]
 """A line's number, its gene as written, and the names."""
 
 
-def _table(lines: Sequence[tuple[int, str]], file: StrPath) -> list[Entry]:
-    """Nothing, unless a header names a column of genes and one of names. A title may precede it."""
+def _table(lines: Sequence[tuple[int, str]], file: StrPath) -> list[Entry] | None:
+    """None, unless a header names a column of genes and one of names. A title may precede it."""
     for index, (_, line) in enumerate(lines[:20]):
         for separator in "\t,;|":
             header = [re.sub("[^a-z]", "", cell.lower()) for cell in line.split(separator)]
@@ -103,7 +109,7 @@ def _table(lines: Sequence[tuple[int, str]], file: StrPath) -> list[Entry]:
             if genes and names:
                 rows = _rows(lines[index + 1 :], separator, len(header), file)
                 return [_entry(row, genes, names) for row in rows]
-    return []
+    return None
 
 
 def _rows(

@@ -1,5 +1,6 @@
 """Results go to a file or standard output; messages and progress go to standard error."""
 
+import io
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -22,6 +23,9 @@ def opened(output: str | None, inputs: Iterable[str]) -> Iterator[IO[str]]:
     """A file gets its name only once it is complete, so a failed run leaves the old one."""
     path = Path(output or STANDARD_STREAM)
     if output in (None, STANDARD_STREAM):
+        # The formats are UTF-8, also where the locale has no Greek letters.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
         yield sys.stdout
     elif path.exists() and not path.is_file():
         with path.open("w", encoding="utf-8") as device:

@@ -11,7 +11,7 @@ from biodata.document import HUMAN, Document
 from biodata.errors import InputError
 from biodata.formats import OUTPUT_FORMATS, is_ign_folder, read_documents, write_documents
 from genelogic.options import positive_integer
-from genelogic.output import STANDARD_STREAM, opened
+from genelogic.output import STANDARD_STREAM, opened, say
 
 _IGN = "ign"
 _FORMAT_BY_SUFFIX = {
@@ -78,7 +78,7 @@ def _inputs(names: Sequence[str]) -> Sequence[str]:
 def _linked(inputs: Sequence[str], arguments: argparse.Namespace) -> Iterator[Document]:
     import gn
 
-    return gn.normalize_documents(
+    linked = gn.normalize_documents(
         (each for name in inputs for each in read_documents(name, annotations=False)),
         arguments.model or gn.PACKAGED_MODEL,
         arguments.jobs,
@@ -87,6 +87,23 @@ def _linked(inputs: Sequence[str], arguments: argparse.Namespace) -> Iterator[Do
         names=arguments.names,
         explain=arguments.explain,
     )
+    return _counted(linked, arguments.species)
+
+
+def _counted(documents: Iterator[Document], species: str) -> Iterator[Document]:
+    """A closing line tells an input with no text from one with no genes."""
+    articles = links = empty = 0
+    for document in documents:
+        articles += 1
+        links += len(document.annotations)
+        empty += not document.text.strip()
+        yield document
+    counts = f"{links:,} link{'s' * (links != 1)} in {articles:,} article{'s' * (articles != 1)}"
+    if empty:
+        counts += f", {empty:,} with no text"
+    if not links and articles > empty and species == "human":
+        counts += "; only human genes are linked unless --species says otherwise"
+    say(counts)
 
 
 def _write_ign(documents: Iterator[Document], output: str) -> None:

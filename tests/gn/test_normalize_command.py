@@ -127,3 +127,24 @@ def test_own_names(genelogic, tmp_path):
     (tmp_path / "names").write_text("TP53: guardian")
     out = genelogic("normalize", tmp_path / "in.txt", "--names", tmp_path / "names")[1]
     assert "guardian\tGene\t7157" in out
+
+
+@pytest.mark.parametrize(
+    ("text", "closing"),
+    [
+        (ARTICLES, "3 links in 2 articles\n"),
+        ("", "0 links in 1 article, 1 with no text\n"),
+        ("It rained.", "only human genes are linked unless --species says otherwise\n"),
+    ],
+)
+def test_the_closing_line(genelogic, tmp_path, text, closing):
+    (tmp_path / "in").write_text(text)
+    assert genelogic("normalize", tmp_path / "in")[2].endswith(closing)
+
+
+def test_output_is_utf8_in_any_locale(genelogic, tmp_path, monkeypatch):
+    (tmp_path / "in").write_text("Human TNF-α rose.", encoding="utf-8")
+    out = io.TextIOWrapper(io.BytesIO(), encoding="ascii", write_through=True)
+    monkeypatch.setattr("sys.stdout", out)
+    genelogic("normalize", tmp_path / "in")
+    assert "TNF-α".encode() in out.buffer.getvalue()
