@@ -16,7 +16,7 @@ from gn.mentions import Article, Mention, MentionFinder
 from gn.network import ArticleNetwork, ground, read_formulas
 from gn.normalizer import PACKAGED_MODEL, Normalizer
 from gn.scoring import Score, Scores, score
-from gn.settings import BEST, PAPER, MentionSettings, Settings, TaggerSettings
+from gn.settings import BEST, PAPER, LocalSettings, MentionSettings, Settings, TaggerSettings
 from gn.tagger.model import Tagger
 from gn.tagger.training import train_tagger
 from gn.training import train, unseen_mentions
@@ -30,6 +30,7 @@ __all__ = [
     "Article",
     "ArticleNetwork",
     "Knowledge",
+    "LocalSettings",
     "Mention",
     "MentionFinder",
     "MentionSettings",

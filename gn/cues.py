@@ -11,6 +11,10 @@ ORGANISMS = {
     3701: "plant", 3702: "plant", 562: "bacterium",
 }  # fmt: skip
 
+TAXON_CUES = {
+    "bovine": 9913, "porcine": 9823, "canine": 9615, "ovine": 9940, "equine": 9796, "chick": 9031,
+}  # fmt: skip
+
 _SPECIES = {
     "human": """human, humans, patient, patients, woman, women, men, child, children, infants,
         boy, boys, girl, girls, people, proband, probands, kindred, kindreds, pedigrees,

@@ -16,11 +16,7 @@ INDIVIDUAL_SETS = (
 COLLECTIVE_SETS = ("salience", "coreference", "transitivity", "ppi")
 """Within a section. `transitivity` needs `coreference` beside it."""
 PAPER_SETS = (*BASE_SETS, *INDIVIDUAL_SETS, "human_gene", *COLLECTIVE_SETS, "cross_section")
-BEST_SETS = (
-    *BASE_SETS,
-    *(name for name in INDIVIDUAL_SETS if name not in ("individual", "go", "tissue")),
-    *("human_gene", "rivals", "description", "usage", "organism", "coreference", "agreement"),
-)
+BEST_SETS = ("local", "discourse", "consistency")
 
 
 def formula_files(sets: Iterable[str]) -> list[Path]:

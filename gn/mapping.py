@@ -26,22 +26,26 @@ _PROTEIN_SIZE = re.compile(r"^(p\d+)(?=[A-Za-z]{3})")
 _MICRO_RNA = re.compile(r"^mi(?:cro)?-?R(?:NA)?-?\s?(\d+[a-z]?)(?:-[35]p)?$", re.IGNORECASE)
 _MIR = r"MIR\1"
 _PARTIAL_MARGIN = 0.15
+WIDER, APPOSED, BORROWED = "wider", "apposed", "borrowed"
+_STRENGTHS = {
+    **dict.fromkeys(["identical", "folded", "variant", WIDER], "exact"),
+    **dict.fromkeys(["part", "partial", APPOSED, BORROWED], "partial"),
+}
 
 
 @dataclass(frozen=True, slots=True)
 class Match:
     gene: int
     how: str
-    """identical, folded, variant, a kind of trimming, numbered, part, partial or borrowed."""
+    """identical, folded, variant, a kind of trimming, numbered, part or partial; or from the
+    article, wider (with the words around it), apposed or borrowed."""
     kind: str
     """Which of the gene's names matched, such as its symbol or an alias."""
     similarity: float = 1.0
 
     @property
     def strength(self) -> str:
-        if self.how in ("identical", "folded", "variant"):
-            return "exact"
-        return "partial" if self.how in ("part", "partial", "borrowed") else "trimmed"
+        return _STRENGTHS.get(self.how, "trimmed")
 
 
 class Mapper:
@@ -51,6 +55,7 @@ class Mapper:
         self._names = names
         self._partial_matches = partial_matches
         self.matches = lru_cache(CACHED_WORDS)(self._matches)
+        self.whole_matches = lru_cache(CACHED_WORDS)(self._whole_matches)
 
     def is_known(self, name: str) -> bool:
         return any(match.strength != "partial" for match in self.matches(name))
@@ -66,6 +71,14 @@ class Mapper:
         for match in found:
             best.setdefault(match.gene, match)
         return tuple(best.values())
+
+    def _whole_matches(self, name: str) -> tuple[Match, ...]:
+        """Cheap enough to try on every stretch of words around a mention."""
+        found = list(self._exact(name))
+        for how in () if found else ("human_prefix", "brackets"):
+            if (rest := _TRIMMINGS[how].sub("", name)) != name:
+                found += self._exact(rest)
+        return tuple(Match(match.gene, WIDER, match.kind) for match in reversed(found))
 
     def _exact(self, name: str, how: str = "") -> Iterator[Match]:
         index = self._names

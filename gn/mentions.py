@@ -2,30 +2,51 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
-from itertools import groupby, pairwise
+from functools import cached_property
+from itertools import pairwise
 from statistics import fmean
+from typing import Self
 
 from biodata.document import GENE, Annotation, Document
 from biodata.kb import KnowledgeBase
 from biodata.text import Span
 from gn.composites import split_composite
+from gn.lending import loans
 from gn.lexicon import PrefixTree
-from gn.mapping import Mapper, Match
+from gn.mapping import WIDER, Mapper, Match
 from gn.names import NameIndex
 from gn.settings import MentionSettings
-from gn.spelling import fold, terms
+from gn.spans import (
+    Spans,
+    Tagged,
+    cut_at_brackets,
+    doubtful,
+    list_end,
+    widest_name,
+    with_free,
+    with_short_forms,
+)
+from gn.spelling import fold
 from gn.tagger.model import Tagger, Tagging
 from gn.tokens import Tokens
 
-REFINED, DOUBTFUL, MEMBER = "Refined", "Doubtful", "Member"
-# How many times likelier an untagged span must be if the lexicon does not know it.
-_UNKNOWN_NAME = 4
-_LEAST_TO_LEND = 0.3
+REFINED, MEMBER = "Refined", "Member"
+_WORTH_A_SEARCH = 0.1
 
-Tagged = tuple[int, int, str]
-"""First token, token after the last, and origin."""
-Spans = list[Tagged]
+
+@dataclass(frozen=True)
+class LocalScores:
+    parts: Mapping[int, Mapping[str, float]]
+    """What each kind of evidence adds to the log of each candidate's share."""
+    gene: float
+    """The chance that the mention names one of the candidates, or an ortholog of it."""
+    organism: float
+    """If so, the chance that it is the gene of the candidates' organism."""
+    other_organism: float
+
+    @property
+    def favourite(self) -> int:
+        return max(self.parts, key=lambda gene: sum(self.parts[gene].values()))
 
 
 @dataclass(frozen=True)
@@ -43,6 +64,32 @@ class Mention:
     twin: str
     """Another name that the article gives it, such as an abbreviation's long form; or nothing."""
     twin_matches: Mapping[int, Match]
+    wider: Span | None = None
+    """A longer stretch around it that is a known name."""
+    wider_name: str = ""
+    scores: LocalScores | None = None
+    is_ruled_out: bool = False
+    """Its local scores are too low for the network to be asked."""
+
+    def with_matches(self, more: Mapping[int, Match]) -> Self:
+        """With these candidates too. A firm match replaces a partial one."""
+        new = {
+            gene: match
+            for gene, match in more.items()
+            if gene not in (self.sure_candidates if match.how == WIDER else self.candidates)
+        }
+        return replace(self, matches={**self.matches, **new}) if new else self
+
+    def span_of(self, gene: int) -> Span:
+        """The text that names a candidate."""
+        is_wider = gene in self.matches and self.matches[gene].how == WIDER
+        return self.wider if self.wider and is_wider else (self.start, self.end)
+
+    @cached_property
+    def sure_candidates(self) -> frozenset[int]:
+        """Those that match the whole of its name, or of its twin."""
+        matches = (*self.matches.values(), *self.twin_matches.values())
+        return frozenset(match.gene for match in matches if match.strength != "partial")
 
     @cached_property
     def candidates(self) -> tuple[int, ...]:
@@ -72,20 +119,30 @@ class Article:
     def document(self) -> Document:
         return self.tokens.document
 
+    def gold_ids(self, mention: Mention, kb: KnowledgeBase) -> set[int]:
+        """Those of the document's annotated genes that overlap a mention."""
+        return {
+            kb.current_id(id)
+            for gold in self.document.annotations
+            if gold.start < mention.end and mention.start < gold.end and gold.type == GENE
+            for id in gold.ids
+        }
+
     def with_links(self, links: Iterable[Choice], kb: KnowledgeBase) -> Document:
         """The document, with these links as its only annotations."""
-        text = self.document.text
-        return self.document.with_annotations(
-            Annotation(
-                mention.start,
-                mention.end,
-                text[mention.start : mention.end],
-                ids=(gene,),
-                details={"symbol": kb.genes.symbol[kb.row_of[gene]]}
-                | ({} if chance is None else {"probability": round(chance, 3)}),
-            )
-            for mention, gene, chance in links
-        )
+        annotations: list[Annotation] = []
+        reached: dict[int, int] = {}
+        for mention, gene, chance in links:
+            start, end = mention.span_of(gene)
+            # The pieces of one wider name make one link.
+            if start >= reached.get(gene, 0):
+                reached[gene] = end
+                details: dict[str, str | float] = {"symbol": kb.genes.symbol[kb.row_of[gene]]}
+                if chance is not None:
+                    details["probability"] = round(chance, 3)
+                text = self.document.text[start:end]
+                annotations.append(Annotation(start, end, text, ids=(gene,), details=details))
+        return self.document.with_annotations(annotations)
 
 
 class MentionFinder:
@@ -99,22 +156,44 @@ class MentionFinder:
         """Annotations that the document already has are not looked at."""
         tokens = Tokens.of(document)
         tagging = self._tagger.tag(tokens, self._names)
-        spans = tagging.spans
+        settings, spans = self._settings, tagging.spans
+        if settings.widen:
+            spans = list(cut_at_brackets(tokens, spans))
         twins = _twins(tokens, spans)
-        if self._settings.refine:
-            spans = _with_free(spans, self._refine(tokens, spans, twins))
-        spans = _with_free(spans, self._doubtful(tokens, tagging))
-        mentions = []
-        for first, last, kind in spans:
-            gene = fmean(tagging.gene_probability[first:last])
-            other = fmean(tagging.other_probability[first:last])
-            for span, name, origin in self._members(tokens, first, last, kind):
-                twin = twins.get(fold(name)) or _spelt_out(name, tokens)
-                matches, twin_matches = self._map(name), self._map(twin)
-                mentions.append(
-                    Mention(*span, name, origin, gene, other, matches, twin, twin_matches)
-                )
-        return Article(tokens, tuple(_borrow(mentions) if self._settings.borrow else mentions))
+        if settings.refine:
+            spans = with_free(spans, self._refine(tokens, spans, twins))
+        spans = with_free(spans, doubtful(tokens, tagging, self._names, settings.doubtful))
+        if settings.widen:
+            spans = with_short_forms(tokens, spans)
+            spans = with_free(spans, _other_uses(tokens, _likely_names(tokens, tagging, spans)))
+        mentions: list[Mention] = []
+        for span in spans:
+            # A list such as "SMAD1, 5 and 8" may have taken in the spans after its first.
+            if not mentions or tokens.starts[span[0]] >= mentions[-1].end:
+                mentions += self._mentions(tokens, tagging, span, twins)
+        if settings.borrow:
+            lent = loans(mentions, document.text)
+            mentions = [mention.with_matches(lent[mention.key]) for mention in mentions]
+        return Article(tokens, tuple(mentions))
+
+    def _mentions(
+        self, tokens: Tokens, tagging: Tagging, tagged: Tagged, twins: Mapping[str, str]
+    ) -> Iterator[Mention]:
+        first, last, _ = tagged
+        gene = fmean(tagging.gene_probability[first:last])
+        other = fmean(tagging.other_probability[first:last])
+        for span, name, origin in self._members(tokens, *tagged):
+            twin = twins.get(fold(name)) or _spelt_out(name, tokens)
+            mention = Mention(
+                *span, name, origin, gene, other, self._map(name), twin, self._map(twin)
+            )
+            if self._settings.widen and origin != MEMBER:
+                is_known = self._mapper.whole_matches
+                if wider := widest_name(tokens, tagging, first, last, is_known):
+                    text = tokens.text(*wider)
+                    mention = replace(mention, wider=tokens.span(*wider), wider_name=text)
+                    mention = mention.with_matches({match.gene: match for match in is_known(text)})
+            yield mention
 
     def _map(self, name: str) -> dict[int, Match]:
         return {match.gene: match for match in self._mapper.matches(name)} if name else {}
@@ -123,9 +202,12 @@ class MentionFinder:
         self, tokens: Tokens, first: int, last: int, kind: str
     ) -> list[tuple[Span, str, str]]:
         text, span = tokens.text(first, last), tokens.span(first, last)
-        if self._settings.split_composites and not self._mapper.is_known(text):
-            members = split_composite(text, self._mapper.is_known)
-            if members:
+        if not self._settings.split_composites:
+            return [(span, text, kind)]
+        is_known = self._mapper.is_known
+        for end in dict.fromkeys([list_end(tokens, last), last]):
+            listed = tokens.text(first, end)
+            if not is_known(listed) and (members := split_composite(listed, is_known)):
                 return [((span[0] + a, span[0] + b), name, MEMBER) for (a, b), name in members]
         return [(span, text, kind)]
 
@@ -137,60 +219,23 @@ class MentionFinder:
             forms = [name, twins.get(fold(name), name)]
             if kind == GENE and any(map(self._mapper.is_known, forms)):
                 wanted |= {fold(form): form for form in forms}
-        for first, last, key in PrefixTree(wanted).find(tokens):
-            text = tokens.text(first, last)
-            # "WAS" in one sentence does not make a gene of "was" in the next.
-            is_plain_word = len(key) < 6 and text.isalpha() and text[1:].islower()
-            if text == wanted[key] or not is_plain_word:
-                yield first, last, REFINED
-
-    def _doubtful(self, tokens: Tokens, tagging: Tagging) -> Iterator[Tagged]:
-        """Known names first, and then any run of words, that the tagger nearly tagged."""
-        least, chances = self._settings.doubtful, tagging.gene_probability
-        if least >= 1:
-            return
-        for first, last, _ in self._names.tree.find(tokens):
-            if fmean(chances[first:last]) >= least:
-                yield first, last, DOUBTFUL
-        likely = [token for token, chance in enumerate(chances) if chance >= _UNKNOWN_NAME * least]
-        for _, run in groupby(enumerate(likely), lambda pair: pair[1] - pair[0]):
-            if words := [token for _, token in run if tokens.keys[token]]:
-                yield words[0], words[-1] + 1, DOUBTFUL
+        return _other_uses(tokens, wanted)
 
 
-def _with_free(spans: Spans, more: Iterable[Tagged]) -> Spans:
-    """Adds each further span that overlaps nothing taken before it."""
-    taken = {token for first, last, _ in spans for token in range(first, last)}
-    kept = list(spans)
-    for span in more:
-        if taken.isdisjoint(inside := range(*span[:2])):
-            taken.update(inside)
-            kept.append(span)
-    return sorted(kept)
+def _likely_names(tokens: Tokens, tagging: Tagging, spans: Spans) -> dict[str, str]:
+    likely = (s for s in spans if fmean(tagging.gene_probability[s[0] : s[1]]) >= _WORTH_A_SEARCH)
+    names = (tokens.text(first, last) for first, last, _ in likely)
+    return {fold(name): name for name in names if len(name) > 1}
 
 
-def _borrow(mentions: list[Mention]) -> Iterator[Mention]:
-    lenders = {
-        mention.key: (frozenset(terms(mention.name)), mention.candidates)
-        for mention in mentions
-        if mention.candidates and mention.gene_probability >= _LEAST_TO_LEND
-    }
-
-    @cache
-    def borrowed(name: str) -> dict[int, Match]:
-        key, own = fold(name), frozenset(terms(name))
-        return {
-            gene: Match(gene, "borrowed", "alias")
-            for other, (words, genes) in lenders.items()
-            if len(key) > 1 and other != key and own and own < words
-            for gene in genes
-        }
-
-    for mention in mentions:
-        more = {
-            g: match for g, match in borrowed(mention.name).items() if g not in mention.candidates
-        }
-        yield replace(mention, matches={**mention.matches, **more}) if more else mention
+def _other_uses(tokens: Tokens, wanted: Mapping[str, str]) -> Iterator[Tagged]:
+    """Of names given by their keys."""
+    for first, last, key in PrefixTree(wanted).find(tokens):
+        text = tokens.text(first, last)
+        # "WAS" in one sentence does not make a gene of "was" in the next.
+        is_plain_word = len(key) < 6 and text.isalpha() and text[1:].islower()
+        if text == wanted[key] or not is_plain_word:
+            yield first, last, REFINED
 
 
 def _twins(tokens: Tokens, spans: Spans) -> dict[str, str]:

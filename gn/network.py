@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import mln
-from biodata.document import GENE, Document
+from biodata.document import Document
 from biodata.errors import InputError, unknown
 from biodata.kb import KnowledgeBase
 from gn.evidence import PREDICATES, Context
@@ -72,16 +72,41 @@ class ArticleNetwork:
         jobs: int | None = 1,
         with_probabilities: bool = False,
         explain: bool = False,
+        threshold: float = 0.0,
     ) -> list[Document]:
-        world = mln.most_probable(self.network, weights, jobs=jobs).world
-        if not with_probabilities and not explain:
-            return self.links(world)
+        """The most probable world's links or, given a `threshold`, those at least that likely."""
+        if not (with_probabilities or explain or threshold):
+            return self.links(mln.most_probable(self.network, weights, jobs=jobs).world)
         chances = mln.marginals(self.network, weights, jobs=jobs).probabilities
+        world = self._decide(weights, chances, threshold, jobs)
         if explain:
             from gn.explanation import explained
 
             return explained(self, weights, world, chances)
         return self.links(world, chances)
+
+    def _decide(
+        self,
+        weights: NDArray[np.float64],
+        chances: NDArray[np.float64],
+        threshold: float,
+        jobs: int | None,
+    ) -> World:
+        """F is highest if links are made at about half of F, short of even odds."""
+        network = self.network
+        if not threshold:
+            return mln.most_probable(network, weights, jobs=jobs).world
+        rounded = chances.round(9)
+        world = np.zeros(network.atom_count, bool)
+        world[np.lexsort((-rounded, network.variable_of))[network.variable_starts[:-1]]] = True
+        world &= rounded >= threshold
+        # Atoms that are each likely enough may together break a hard formula.
+        broken = np.flatnonzero(network.broken(world) & network.hard)
+        if len(broken):
+            atoms = network.graph.indices[network.graph.indptr[broken]]
+            redo = np.isin(network.component_of, network.component_of[atoms])
+            world[redo] = mln.most_probable(network.subset(redo), weights, jobs=jobs).world
+        return world
 
     def links(self, world: World, chances: NDArray[np.float64] | None = None) -> list[Document]:
         """Each article's document, annotated with the links that are true in a world."""
@@ -96,7 +121,10 @@ class ArticleNetwork:
 
     def gold_world(self) -> World:
         """A mention has the IDs of the gold genes it overlaps, and corefers where they agree."""
-        ids = {x: self._gold_ids(x) for x in np.flatnonzero(self.article_of >= 0).tolist()}
+        ids = {
+            x: self.articles[self.article_of[x]].gold_ids(self.mentions[x], self.kb)
+            for x in np.flatnonzero(self.article_of >= 0).tolist()
+        }
         link = {x: min(ids[x] & set(self.mentions[x].candidates), default=None) for x in ids}
         truths: dict[str, Any] = {
             "NormalizeTo": lambda x, gene: link[x] == gene,
@@ -108,15 +136,6 @@ class ArticleNetwork:
             table = self.network.atoms(name)
             world[table.ids] = [is_true(*row) for row in table.rows()]
         return world
-
-    def _gold_ids(self, x: int) -> set[int]:
-        mention, document = self.mentions[x], self.articles[self.article_of[x]].document
-        return {
-            self.kb.current_id(id)
-            for gold in document.annotations
-            if gold.start < mention.end and mention.start < gold.end and gold.type == GENE
-            for id in gold.ids
-        }
 
 
 def read_formulas(sets: Iterable[str]) -> mln.Model:

@@ -12,17 +12,18 @@ from tempfile import TemporaryDirectory
 from typing import Self
 
 import mln
-from biodata.document import HUMAN, Document
+from biodata.document import HUMAN, Annotation, Document
 from biodata.errors import InputError
 from biodata.files import StrPath
 from biodata.gene_names import read_gene_names
 from biodata.kb import KnowledgeBase
 from gn.formula_sets import DECLARATIONS, formula_files
 from gn.knowledge import Knowledge
+from gn.local_scores import NO_SCORER, LocalScorer
 from gn.mentions import Article, MentionFinder
 from gn.names import NameIndex
 from gn.network import ground, read_formula_files, without_cycle_collection
-from gn.organisms import Species, chosen_taxa
+from gn.organisms import Organism, Species, chosen_taxa
 from gn.own_names import OwnNames
 from gn.settings import Settings
 from gn.storage import read_json
@@ -36,6 +37,7 @@ BATCH_SIZE = 64
 _FORMAT = "genelogic model 1"
 _ABOUT, _TAGGER, _NAMES, _WEIGHTS = "model.json", "tagger.npz", "names.npz", "weights.json"
 _KB, _FORMULAS, _OWN_NAMES = "kb.npz", "formulas", "gene_names.json"
+_LOCAL = "local_scores.npz"
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,7 @@ class Normalizer:
     tagger: Tagger
     formula_files: tuple[Path, ...]
     weights: Weights
+    scorer: LocalScorer = NO_SCORER
     species: Species = "human"
     other_kb: KnowledgeBase | None = None
     """Where the genes of other organisms come from, if not from the model's own knowledge base."""
@@ -54,6 +57,8 @@ class Normalizer:
         self.weights.check(self.formulas)
         if self.taxa == (HUMAN,) and self.other_kb is not None:
             raise InputError("a further knowledge base is for other species, but none is chosen")
+        if self.taxa != (HUMAN,) and not self.scorer.models:
+            raise InputError("only a model with local scores, such as `best`, links other species")
 
     @cached_property
     def taxa(self) -> tuple[int, ...]:
@@ -67,6 +72,11 @@ class Normalizer:
     def find_mentions(self) -> MentionFinder:
         return MentionFinder(self.tagger, self.knowledge.names, self.settings.mentions)
 
+    @cached_property
+    def _organisms(self) -> list[Organism]:
+        knowledge = Knowledge(self.other_kb or self.knowledge.kb, self.knowledge.names)
+        return [Organism(taxon, knowledge) for taxon in self.taxa if taxon != HUMAN]
+
     def __call__(self, documents: Iterable[Document], explain: bool = False) -> Iterator[Document]:
         """Each document in turn, with its links in place of any annotations that it had.
 
@@ -76,15 +86,32 @@ class Normalizer:
             yield from self._link(batch, explain)
 
     def article(self, document: Document) -> Article:
-        """What the network is given: the mentions outside the list of references."""
-        return self.own_names.added_to(self.find_mentions(document.without_references()))
+        """What the network is given: the mentions outside the references, with their scores."""
+        found = self.own_names.added_to(self.find_mentions(document.without_references()))
+        return self.scorer(found, self.knowledge)
 
     @without_cycle_collection()
     def _link(self, batch: list[Document], explain: bool) -> list[Document]:
-        network = ground(map(self.article, batch), self.formulas, self.knowledge)
-        weights = self.weights.vector(network.network)
-        linked = network.infer(weights, with_probabilities=True, explain=explain)
-        return [a.with_annotations(b.annotations) for a, b in zip(batch, linked, strict=True)]
+        articles = list(map(self.article, batch))
+        readings = [(articles, self.knowledge)] if HUMAN in self.taxa else []
+        for organism in self._organisms:
+            theirs = [organism.reading(each, self.knowledge, self.scorer) for each in articles]
+            readings.append((theirs, organism.knowledge))
+        links: list[list[Annotation]] = [[] for _ in batch]
+        for each, knowledge in readings:
+            network = ground(each, self.formulas, knowledge)
+            linked = network.infer(
+                self.weights.vector(network.network),
+                with_probabilities=True,
+                explain=explain,
+                threshold=self.settings.threshold,
+            )
+            for found, document in zip(links, linked, strict=True):
+                found += document.annotations
+        return [
+            document.with_annotations(sorted(found, key=lambda link: link.start))
+            for document, found in zip(batch, links, strict=True)
+        ]
 
     def with_formulas(self, files: Iterable[StrPath]) -> Self:
         """With more `.mln` files, in which each formula is hard or has a written weight."""
@@ -114,6 +141,8 @@ class Normalizer:
         self.tagger.save(folder / _TAGGER)
         self.knowledge.names.save(folder / _NAMES)
         self.weights.save(folder / _WEIGHTS)
+        if self.scorer.models:
+            self.scorer.save(folder / _LOCAL)
         if self.own_names.pairs:
             self.own_names.save(folder / _OWN_NAMES)
         if kb.checksum != KnowledgeBase.load().checksum:
@@ -146,6 +175,7 @@ class Normalizer:
             Tagger.load(folder / _TAGGER),
             tuple(folder / _FORMULAS / f"{name}.mln" for name in sets),
             Weights.load(folder / _WEIGHTS),
+            LocalScorer.load(folder / _LOCAL) if settings.local.gene else NO_SCORER,
             species=species,
             other_kb=other_kb,
             own_names=OwnNames.load(own_names) if own_names.exists() else OwnNames(),

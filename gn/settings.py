@@ -37,6 +37,8 @@ class MentionSettings:
     split_composites: bool = False
     doubtful: float = 1.0
     """Untagged words at least this likely to be a gene are passed on for the network to decide."""
+    widen: bool = False
+    """Also look up each span with the words around it: "syn" as "alpha-syn"."""
     borrow: bool = False
     """Give a shortened name the candidates of the article's fuller names: "L1" those of "L1CAM"."""
 
@@ -45,9 +47,27 @@ class MentionSettings:
 
 
 @dataclass(frozen=True, kw_only=True)
+class LocalSettings:
+    """The predicates that the local scores are learned from. With none, there are no scores."""
+
+    gene: tuple[str, ...] = ()
+    species: tuple[str, ...] = ()
+    gene_l2: float = 1.5
+    species_l2: float = 4.0
+    folds: int = 5
+    """The network learns from scores given by models that have not seen those articles."""
+
+    def __post_init__(self) -> None:
+        _require_at_least(self, gene_l2=0.001, species_l2=0.001, folds=2)
+        if self.species and not self.gene:
+            raise InputError("local scores for the species need predicates for the gene as well")
+
+
+@dataclass(frozen=True, kw_only=True)
 class Settings:
     tagger: TaggerSettings = field(default_factory=TaggerSettings)
     mentions: MentionSettings = field(default_factory=MentionSettings)
+    local: LocalSettings = field(default_factory=LocalSettings)
     formulas: tuple[str, ...] = PAPER_SETS
     """Names of packaged formula sets, or paths of `.mln` files."""
     learner: str = "max-margin"
@@ -55,9 +75,13 @@ class Settings:
     learner_options: Mapping[str, Any] = field(default_factory=dict, hash=False)
     tagger_folds: int = 3
     """Training articles that the tagger also learns from are tagged in this many held-out parts."""
+    threshold: float = 0.0
+    """Link where the likeliest gene has this probability. At 0, take the most probable world."""
 
     def __post_init__(self) -> None:
-        _require_at_least(self, tagger_folds=2)
+        _require_at_least(self, tagger_folds=2, threshold=0)
+        if self.threshold >= 1:
+            raise InputError(f"threshold must be below 1, not {self.threshold}")
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
@@ -65,6 +89,7 @@ class Settings:
         parts = _with_tuples(data)
         parts["tagger"] = TaggerSettings(**_with_tuples(data.get("tagger", {})))
         parts["mentions"] = MentionSettings(**data.get("mentions", {}))
+        parts["local"] = LocalSettings(**_with_tuples(data.get("local", {})))
         return cls(**parts)
 
 
@@ -90,7 +115,18 @@ BEST = Settings(
         ),
         types=(GENE, FAMILY, DOMAIN),
     ),
-    mentions=MentionSettings(split_composites=True, doubtful=0.05, borrow=True),
+    mentions=MentionSettings(split_composites=True, doubtful=0.005, widen=True, borrow=True),
+    local=LocalSettings(
+        gene=(
+            *("OnlyCandidate", "MatchedBy", "Similarity", "NameKind", "TwinVerdict", "Rivals"),
+            *("LocationAgrees", "Publications", "GeneType", "Described"),
+            *("Pairing", "Standing", "TaggedAs", "OwnBelief", "NameForm", "Spelled"),
+            *("Beside", "AlsoNames", "TaggedMatch", "Generality"),
+        ),
+        species=("SpeciesCue", "SpeciesCount", "SpeciesNearby", "Vocabulary", "Spelled"),
+    ),
     formulas=BEST_SETS,
-    learner_options=_MARGIN,
+    learner="likelihood",
+    learner_options={"l2": 5.0, "iterations": 40},
+    threshold=0.4,
 )

@@ -8,6 +8,7 @@ from biodata.errors import InputError
 from biodata.kb import KnowledgeBase
 from gn.formula_sets import formula_files
 from gn.knowledge import Knowledge
+from gn.local_training import check_local_settings, with_local_scores
 from gn.mentions import Article, MentionFinder
 from gn.names import NameIndex
 from gn.network import ground, make_learner, read_formulas
@@ -37,6 +38,7 @@ def train(
     # Mistakes in the settings should not wait for the tagger.
     formulas = read_formulas(settings.formulas)
     make_learner(settings.learner, **settings.learner_options)
+    check_local_settings(settings.local, formulas)
 
     scored = {document.id for document in held_out}
     for_tagger = documents if tagger_documents is None else tagger_documents
@@ -47,11 +49,13 @@ def train(
     knowledge = Knowledge.of(kb, {d.pmid for d in (*documents, *for_tagger, *held_out) if d.pmid})
     tagger = train_tagger(for_tagger, knowledge.names, settings.tagger)
     articles = unseen_mentions(documents, tagger, for_tagger, knowledge, settings, train_tagger)
+    scorer, articles = with_local_scores(articles, len(articles), knowledge, settings.local)
     network = ground(articles, formulas, knowledge, without_own_evidence=True)
     weights = Weights.of(
         network.network, network.learn(settings.learner, **settings.learner_options)
     )
-    return Normalizer(settings, knowledge, tagger, tuple(formula_files(settings.formulas)), weights)
+    files = tuple(formula_files(settings.formulas))
+    return Normalizer(settings, knowledge, tagger, files, weights, scorer)
 
 
 def unseen_mentions(

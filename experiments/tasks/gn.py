@@ -24,6 +24,8 @@ from experiments.tasks.gn_peers import find_peer, read_peer
 from experiments.tasks.gn_stages import Stages, named_knowledge_base, read_corpora, with_tests
 from experiments.yaml_file import YamlFile
 from gn.formula_sets import formula_files
+from gn.local_scores import NO_SCORER
+from gn.local_training import check_local_settings, with_local_scores
 from gn.maximum_entropy import describe
 from gn.network import make_learner
 from gn.tokens import Tokens
@@ -47,6 +49,7 @@ class GeneNormalization(Task):
         self.formulas = gn.read_formulas(formulas)
         with file.blame("pipeline"):
             self.settings = self.config.settings()
+            check_local_settings(self.settings.local, self.formulas)
         with file.blame("learner"):
             make_learner(learner.name, **learner.options)
         options = {"seed": self.config.seed, **learner.options}
@@ -76,6 +79,7 @@ class GeneNormalization(Task):
             cause = "no training document outside the test data has a gene with an ID"
             raise self.file.error(("data", "train"), cause)
         self.documents, units = with_tests(train, tests)
+        self.training_count = len(train)
         self.pmids = {d.pmid for d in (*self.documents, *self.for_tagger, *unseen) if d.pmid}
         self._load_knowledge_base(cache, progress)
         self.checksums["knowledge base"] = self.kb.checksum
@@ -144,6 +148,7 @@ class GeneNormalization(Task):
             self.tagger = stages.train_tagger(
                 self.for_tagger, self.knowledge.names, self.settings.tagger
             )
+        self.scorer = NO_SCORER
         self.prepared: dict[System, Prepared] = {}
         for settings in dict.fromkeys(self.mention_settings[s.variant] for s in systems):
             alike = [s for s in systems if self.mention_settings[s.variant] == settings]
@@ -168,6 +173,12 @@ class GeneNormalization(Task):
                 replace(self.settings, mentions=settings),
                 stages.train_tagger,
             )
+        if self.settings.local.gene:
+            with progress.stage(f"Learning local scores{variant}"):
+                scorer, articles = with_local_scores(
+                    articles, self.training_count, self.knowledge, self.settings.local
+                )
+            self.scorer = self.scorer if variant else scorer
         with progress.stage(f"Grounding{variant}"):
             networks = self._ground(articles, [s for s in systems if not s.baseline])
             is_needed = any(system.baseline == MAXIMUM_ENTROPY for system in systems)
@@ -205,6 +216,9 @@ class GeneNormalization(Task):
     def save_predictions(self, stem: Path, units: Units, predictions: Sequence[Any]) -> None:
         with stem.with_suffix(".pubtator").open("w", encoding="utf-8") as file:
             write_documents(predictions, file)
+        if self.settings.threshold:  # the links have probabilities, which PubTator cannot hold
+            with stem.with_suffix(".jsonl").open("w", encoding="utf-8") as file:
+                write_documents(predictions, file, "jsonl")
 
     def save_weights(self, stem: Path, weights: gn.Weights) -> None:
         weights.save(stem.with_suffix(".json"))
@@ -214,6 +228,5 @@ class GeneNormalization(Task):
         return self.config.save_model
 
     def save_model(self, folder: Path, weights: gn.Weights) -> None:
-        gn.Normalizer(self.settings, self.knowledge, self.tagger, tuple(self.files), weights).save(
-            folder
-        )
+        parts = (self.knowledge, self.tagger, tuple(self.files), weights, self.scorer)
+        gn.Normalizer(self.settings, *parts).save(folder)

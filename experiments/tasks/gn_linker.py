@@ -41,7 +41,8 @@ class Linker(Evaluator):
             seen, unseen = map(prepared.network.select, (train, test))
             options = {"jobs": 1, **self.settings.learner_options}
             weights = gn.Weights.of(seen.network, seen.learn(self.settings.learner, **options))
-            linked = unseen.infer(weights.vector(unseen.network)) if articles else []
+            vector, threshold = weights.vector(unseen.network), self.settings.threshold
+            linked = unseen.infer(vector, threshold=threshold) if articles else []
         elif system.baseline == MAXIMUM_ENTROPY:
             examples = [(self.gold[unit].document, prepared.features[unit]) for unit in train]
             model = MaximumEntropy.fit(examples, self.kb)

@@ -2,14 +2,14 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from gn.knowledge import Entity, Knowledge
-from gn.mentions import Article, Mention
-from gn.spelling import stems
+from gn.mentions import Article, LocalScores, Mention
+from gn.spelling import fold, stems
 
 _OTHER_NAMES = 2
 
@@ -18,6 +18,16 @@ Predicate = Callable[["Context"], Rows]
 
 PREDICATES: dict[str, Predicate] = {}
 """What lists the true atoms of each evidence predicate. A real-valued row ends with its value."""
+
+
+@dataclass(frozen=True)
+class Shared:
+    """Rows that several mentions have in common, each given once and without its mention."""
+
+    groups: Sequence[tuple[Sequence[int], Sequence[tuple[Any, ...]]]]
+
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+        return ((x, *row) for mentions, rows in self.groups for x in mentions for row in rows)
 
 
 def predicate(function: Predicate) -> Predicate:
@@ -38,9 +48,13 @@ class Context:
 
     @cached_property
     def mentions(self) -> dict[int, Mention]:
-        """The mentions that have a candidate, by number."""
-        linkable = (mention for mention in self.article.mentions if mention.candidates)
+        """The mentions that may yet be linked, by number."""
+        linkable = (m for m in self.article.mentions if m.candidates and not m.is_ruled_out)
         return dict(enumerate(linkable, self.first_mention))
+
+    @cached_property
+    def scores(self) -> dict[int, LocalScores]:
+        return {x: each.scores for x, each in self.mentions.items() if each.scores}
 
     @cached_property
     def candidates(self) -> list[tuple[int, Mention, int]]:
@@ -68,6 +82,14 @@ class Context:
         for x, mention in self.mentions.items():
             groups[mention.key].append(x)
         return dict(groups)
+
+    @cached_property
+    def with_twin(self) -> dict[str, list[int]]:
+        """The mentions of each folded name, and then those of its twin."""
+        return {
+            key: uses + self.by_name.get(fold(self.mentions[uses[0]].twin), [])
+            for key, uses in self.by_name.items()
+        }
 
     @cached_property
     def names_of(self) -> dict[int, set[str]]:
@@ -133,11 +155,13 @@ class Context:
         by_sentence = [self.entities_between(each.start, each.end) for each in sentences]
         return {x: by_sentence[sentence] for x, sentence in self.sentence_of.items()}
 
-    def each_name(self, describe: Callable[[Mention], Rows]) -> Iterator[tuple[Any, ...]]:
+    def each_name(self, describe: Callable[[Mention], Rows]) -> Shared:
         """Rows that depend only on a mention's name: described once, and listed for every use."""
-        described: dict[str, list[tuple[Any, ...]]] = {}
+        return Shared([(uses, list(describe(self.mentions[uses[0]]))) for uses in self._readings])
+
+    @cached_property
+    def _readings(self) -> list[list[int]]:
+        groups = defaultdict(list)
         for x, mention in self.mentions.items():
-            if mention.name not in described:
-                described[mention.name] = list(describe(mention))
-            for row in described[mention.name]:
-                yield x, *row
+            groups[mention.name, mention.wider_name].append(x)
+        return list(groups.values())

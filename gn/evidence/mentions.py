@@ -21,8 +21,7 @@ def tagger_belief(context: Context) -> Rows:
     """The tagger's probabilities here, and over all uses of the name and its abbreviation."""
     mentions = context.mentions
     for key, uses in context.by_name.items():
-        twins = context.by_name.get(fold(mentions[uses[0]].twin), [])
-        group = [mentions[x] for x in uses + twins]
+        group = [mentions[x] for x in context.with_twin[key]]
         mean = fmean(each.gene_probability for each in group)
         shared = {
             "mean gene": _log_odds(mean),
@@ -35,6 +34,16 @@ def tagger_belief(context: Context) -> Rows:
             yield x, "gene", _log_odds(mentions[x].gene_probability)
             yield x, "other", _log_odds(mentions[x].other_probability)
             yield from ((x, label, value) for label, value in shared.items())
+
+
+@predicate
+def own_belief(context: Context) -> Rows:
+    """The tagger's probabilities for this use of the name alone."""
+    for x, mention in context.mentions.items():
+        yield x, "gene", _log_odds(mention.gene_probability)
+        yield x, "other", _log_odds(mention.other_probability)
+        yield x, "other chance", mention.other_probability
+        yield x, "length", log(len(mention.key) + 1) - 1.5
 
 
 def _log_odds(probability: float) -> float:

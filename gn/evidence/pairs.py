@@ -9,10 +9,12 @@ from collections.abc import Iterator
 
 from gn.cues import INFORMATION_RICH_SECTIONS, INTERACTION_WORDS
 from gn.evidence.context import Context, Rows, predicate
+from gn.evidence.species import organisms_before
 from gn.mentions import Mention
 from gn.spelling import fold
 
 _APPOSITION = frozenset(["(", "/", ",", "or", ", or", "(or", "also known as", "(also known as"])
+_LISTING = frozenset([",", "and", ", and", "or", ", or", "/", "-"])
 
 
 @predicate
@@ -111,3 +113,25 @@ def same_number(context: Context) -> Rows:
     mentions = context.mentions
     pairs = context.rival_pairs
     return ((x, y) for x, y in pairs if mentions[x].is_plural == mentions[y].is_plural)
+
+
+@predicate
+def tie(context: Context) -> Rows:
+    """Each mention with the one earlier mention that bears on it most, and how the two relate.
+
+    The ties form trees, so that probabilities are exact and take time linear in the text.
+    """
+    mentions, text = context.mentions, context.article.document.text
+    by_name: dict[str, int] = {}
+    by_favourite: dict[int, int] = {}
+    for y, mention in mentions.items():
+        favourite = mention.scores.favourite if mention.scores else mention.candidates[0]
+        earlier = by_name.get(mention.key, by_name.get(fold(mention.twin)))
+        if (x := by_favourite.get(favourite) if earlier is None else earlier) is not None:
+            kind = _relation(mentions[x], mention, text)
+            before = (organisms_before(context, each) for each in (x, y))
+            yield x, y, f"{kind}, species named" if any(before) else kind
+        elif context.sentence_of.get(y - 1) == context.sentence_of[y]:
+            is_listed = text[mentions[y - 1].end : mention.start].strip() in _LISTING
+            yield y - 1, y, "listed together" if is_listed else "same sentence"
+        by_name[mention.key] = by_favourite[favourite] = y

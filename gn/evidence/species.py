@@ -1,14 +1,17 @@
 """Evidence on the organism that a mention's gene belongs to."""
 
-from collections import Counter
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
 from itertools import repeat
 from math import log1p
 
 from gn.cues import VIRUS
-from gn.evidence.context import Context, Rows, predicate
+from gn.evidence.context import Context, Rows, Shared, predicate
 from gn.knowledge import CELL_LINE, SPECIES, Entity
+from gn.mapping import Match
 from gn.mentions import Mention
 from gn.spelling import shape
 
@@ -16,6 +19,12 @@ _HUMAN, _NONE = "human", "none"
 _NO_HINT = (VIRUS, "bacterium", "mammal")
 # "human recombinant X" names the species of X; "in mice, X" does not.
 _ADJACENT_WORDS = 1
+_VOCABULARY_LENGTH = 3
+_ATTRIBUTE = re.compile(r"[ -]?(?:[\w-]+ )?")
+_LISTED = re.compile(r",? (?:and|or) (?:the )?|, |/")
+_PREFIX = re.compile(r"(?:[a-z]{1,3}|[A-Z][a-z])(?=-?[A-Z])")
+_HOMOLOG = re.compile("homolog|ortholog|counterpart")
+_MUTANT = re.compile(r"\W{0,2}(?:[-+−]/[-+−]|KO|knock-?out|null|deficient|fl|Cre|transgenic|mice)")
 
 
 @predicate
@@ -56,20 +65,15 @@ def species_count(context: Context) -> Rows:
         values["human share"] = 2 * named.count(_HUMAN) / len(named) - 1
     cases = Counter(_casing(context.mentions[uses[0]]) for uses in context.by_name.values())
     values |= {f"case {case}": count / (cases.total() + 1) for case, count in cases.items()}
-    return ((x, label, value) for x in context.mentions for label, value in values.items())
+    return Shared([(list(context.mentions), list(values.items()))])
 
 
 @predicate
-def in_article(context: Context) -> Rows:
-    """An article goes by the number of its first section."""
-    return ((x, context.first_section) for x in context.mentions)
-
-
-@predicate
-def article_word(context: Context) -> Rows:
-    """The article's words as a vector of unit length."""
+def vocabulary(context: Context) -> Rows:
+    """The article's words, which tell a study of patients from one of knockouts."""
     words = sorted(context.words) if context.mentions else []
-    return ((context.first_section, word, len(words) ** -0.5) for word in words)
+    value = _VOCABULARY_LENGTH / max(len(words), 1) ** 0.5
+    return Shared([(list(context.mentions), [(word, value) for word in words])])
 
 
 def _organisms(entities: Iterable[Entity]) -> list[str]:
@@ -116,3 +120,75 @@ def _casing(mention: Mention) -> str:
         is_symbol = any(match.kind == "symbol" for match in mention.matches.values())
         return "Symbol" if is_symbol else "Name"
     return {"A": "capitals", "a": "small"}.get(letters, "mixed")
+
+
+@predicate
+def species_nearby(context: Context) -> Rows:
+    """The article's first and last organisms, and those on each side of the mention."""
+    if not context.mentions:
+        return ()
+    document, mentions = context.article.document, context.mentions
+    hints = [e for e in context.entities if e.kind in (SPECIES, CELL_LINE) and e.value != VIRUS]
+    whole: dict[str, int] = defaultdict(int)
+    for place, hint in enumerate(hints):
+        word = document.text[hint.start : hint.end].lower()
+        whole[f"word {word if hint.kind == SPECIES else hint.value}"] = 1
+        whole[f"title {_group(hint.value)}"] |= hint.start < document.sections[0].end
+        whole[f"first {_group(hint.value)}"] |= place == 0
+        whole[f"last {_group(hint.value)}"] |= place == len(hints) - 1
+    whole |= dict.fromkeys((f"entity {entity.kind}" for entity in context.entities), 1)
+    whole |= dict.fromkeys(
+        (f"some {_casing(m)}" for m in mentions.values() if m.sure_candidates), 1
+    )
+    near = {x: _cues_near(context, x, hints) for x in mentions}
+    groups = [(list(mentions), [(cue, count / 2) for cue, count in whole.items() if count])]
+    groups += [([x], [(cue, 1.0) for cue in cues]) for x, cues in near.items()]
+    return Shared(groups)
+
+
+def _cues_near(context: Context, x: int, hints: list[Entity]) -> list[str]:
+    mention, text = context.mentions[x], context.article.document.text
+    sentence = context.article.document.sentences[context.sentence_of[x]]
+    cues = [
+        f"case {_casing(mention)}",
+        f"match {min(map(_how, mention.matches.values()), default='')}",
+    ]
+    if len(mention.name) > 2 and (prefix := _PREFIX.match(mention.name)):
+        cues.append(f"prefix {prefix[0]}")
+    place = bisect_left(hints, mention.end, key=lambda hint: hint.start)
+    if place:
+        before = hints[place - 1]
+        cues.append(f"latest {_group(before.value)}")
+        if before.start >= sentence.start:
+            gap = text[before.end : mention.start]
+            reach = "homolog" if _HOMOLOG.search(gap) else min(len(gap.split()) // 2, 3)
+            cues.append(f"before {reach} {_group(before.value)}")
+    if place < len(hints) and (after := hints[place]).start < sentence.end:
+        reach = min(len(text[mention.end : after.start].split()) // 3, 2)
+        cues.append(f"after {reach} {_group(after.value)}")
+    cues += sorted({f"adjacent {_group(each.value)}" for each in organisms_before(context, x)})
+    if _MUTANT.match(text, mention.end):
+        cues.append("mutant")
+    return cues
+
+
+def organisms_before(context: Context, x: int) -> list[Entity]:
+    """Those named right before a mention: both of "human and mouse p53"."""
+    text, edge = context.article.document.text, context.mentions[x].start
+    organisms: list[Entity] = []
+    for entity in reversed(context.entities_beside[x]):
+        if entity.kind == SPECIES and entity.start <= edge:
+            gap = text[entity.end : edge]
+            if not (_LISTED if organisms else _ATTRIBUTE).fullmatch(gap):
+                break
+            organisms.append(entity)
+            edge = entity.start
+    return organisms
+
+
+def _how(match: Match) -> str:
+    return f"{match.strength} {match.how}"
+
+
+def _group(organism: str) -> str:
+    return organism if organism in _NO_HINT else _coarse(organism)

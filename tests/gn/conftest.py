@@ -80,7 +80,7 @@ def quick_settings():
     return replace(
         gn.BEST,
         tagger=replace(gn.BEST.tagger, iterations=15),
-        learner_options={"epochs": 3},
+        learner_options={"iterations": 10},
         tagger_folds=2,
     )
 

@@ -88,7 +88,7 @@ def test_the_network_grows_linearly_with_a_repeated_name(article, knowledge):
 
 @pytest.fixture(scope="module")
 def corpus(demo, packaged):
-    articles = map(packaged.find_mentions, demo)
+    articles = map(packaged.article, demo)
     return gn.ground(articles, gn.read_formulas(ALL_SETS), packaged.knowledge)
 
 
@@ -126,7 +126,8 @@ def test_every_declared_predicate_is_listed_and_used():
     declared = {name for name in formulas.predicates if name not in gn.network.HIDDEN}
     assert {name.lower() for name in declared} == set(PREDICATES)
     text = mln.format_model(formulas, declarations=False)
-    assert all(f"{name}(" in text for name in declared)
+    local = {*gn.BEST.local.gene, *gn.BEST.local.species}
+    assert all(f"{name}(" in text for name in declared - local)
 
 
 def test_mistakes_in_formula_sets(tmp_path):

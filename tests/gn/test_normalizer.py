@@ -69,8 +69,8 @@ def test_training_needs_ids_and_a_known_learner(demo, kb):
         gn.train([demo[0].with_annotations([])], kb)
     with pytest.raises(InputError, match="did you mean 'perceptron'"):
         gn.train(demo, kb, replace(gn.BEST, learner="percepton"))
-    with pytest.raises(InputError, match="did you mean 'epochs'"):
-        gn.train(demo, kb, replace(gn.BEST, learner_options={"epoch": 1}))
+    with pytest.raises(InputError, match="did you mean 'iterations'"):
+        gn.train(demo, kb, replace(gn.BEST, learner_options={"iteration": 1}))
 
 
 def test_settings_are_plain_data():
@@ -95,10 +95,10 @@ def test_saving_overwrites_nothing(trained, folder):
 
 
 def test_a_formula_added_to_a_model_needs_a_weight(folder, demo):
-    file = folder / "formulas" / "prior.mln"
+    file = folder / "formulas" / "local.mln"
     trained_text = file.read_text()
     file.write_text(trained_text + "!HumanGene(x)\n")
-    with pytest.raises(mln.MlnError, match=r"prior.mln:4.*was not trained"):
+    with pytest.raises(mln.MlnError, match=r"local.mln:8.*was not trained"):
         gn.Normalizer.load(folder)
     file.write_text(trained_text + "1000 !HumanGene(x)\n")
     assert not any(document.annotations for document in gn.Normalizer.load(folder)(demo))

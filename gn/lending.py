@@ -1,0 +1,70 @@
+"""Candidates that a mention gets from the other names in its article."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Protocol
+
+from gn.mapping import APPOSED, BORROWED, Match
+from gn.spelling import terms
+
+_LEAST_TO_LEND = 0.2
+_ALIAS_BETWEEN = re.compile(
+    r"(?: (?:gene|protein|locus))?(?: ?[(\[]|/|,? ?\(?(?:(?:also|previously|formerly|now) )?"
+    r"(?:known as|called|termed|named|designated|referred to as|for|encod(?:ing|es)(?: the)?) )"
+)
+
+
+class Named(Protocol):
+    @property
+    def start(self) -> int: ...
+    @property
+    def end(self) -> int: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def key(self) -> str: ...
+    @property
+    def gene_probability(self) -> float: ...
+    @property
+    def sure_candidates(self) -> frozenset[int]: ...
+    @property
+    def candidates(self) -> tuple[int, ...]: ...
+
+
+def loans(mentions: Sequence[Named], text: str) -> dict[str, dict[int, Match]]:
+    """By folded name, the genes of the names that it stands beside as an alias, or resembles."""
+    lent: dict[str, dict[int, Match]] = defaultdict(dict)
+    for one, other in pairwise(mentions):
+        if other.start - one.end < 40 and _ALIAS_BETWEEN.fullmatch(text, one.end, other.start):
+            for lender, borrower in (one, other), (other, one):
+                if text[one.end] != "/" or not borrower.sure_candidates:
+                    genes = lender.sure_candidates or lender.candidates
+                    lent[borrower.key] |= {gene: Match(gene, APPOSED, "alias") for gene in genes}
+    words = {each.key: frozenset(terms(each.name)) for each in mentions}
+    lenders = {
+        each.key: {*(each.sure_candidates or each.candidates), *lent[each.key]}
+        for each in mentions
+        if each.gene_probability >= _LEAST_TO_LEND
+    }
+    for key, is_known in {each.key: bool(each.sure_candidates) for each in mentions}.items():
+        for likeness, other in sorted(_alike(key, is_known, words), reverse=True):
+            for gene in sorted(lenders.get(other, ())):
+                lent[key].setdefault(gene, Match(gene, BORROWED, "alias", likeness))
+    return lent
+
+
+def _alike(
+    key: str, is_known: bool, words: dict[str, frozenset[str]]
+) -> Iterator[tuple[float, str]]:
+    """Fuller names; and for a name that is not known, any that has half of its words."""
+    own = words[key]
+    for other, theirs in words.items() if len(key) > 1 and own else ():
+        if other == key:
+            continue
+        shared = sum(map(len, own & theirs)) / sum(map(len, own | theirs))
+        if own < theirs or (not is_known and shared >= 0.5):
+            yield shared, other
+        elif not is_known and min(len(key), len(other)) > 2 and (key in other or other in key):
+            yield min(len(key), len(other)) / max(len(key), len(other)), other
