@@ -40,7 +40,7 @@ def read_gene_names(file: StrPath, kb: KnowledgeBase) -> list[tuple[str, int]]:
         if "\0" in line:
             raise InputError("this is not UTF-8 text; save it as UTF-8", file)
         if not line.startswith("```"):
-            lines.append((number, line.replace("\xa0", " ")))
+            lines.append((number, re.sub(r"[^\S\t]+", " ", line)))
     genes = _Genes(kb, file)
     pairs = []
     table = _table(lines, file)
@@ -147,7 +147,7 @@ def _without_header(lines: Sequence[tuple[int, str]], genes: _Genes) -> Iterator
 
 
 def _cells(line: str, genes: _Genes) -> list[str]:
-    line = _BULLET.sub("", _COMMENT.sub("", line))
+    line = re.sub(r"\s{2,}", "\t", _BULLET.sub("", _COMMENT.sub("", line)))
     cells = [cell for match in _CELL.finditer(line) if (cell := match["quoted"] or match["bare"])]
     if len(cells) == 1 and (spaced := _GENE_LAST.fullmatch(cells[0])):
         is_last = genes.is_id(spaced[2]) and not genes.is_id(cells[0].split()[0])

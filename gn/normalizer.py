@@ -6,7 +6,6 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
@@ -33,6 +32,8 @@ from gn.weights import Weights
 PACKAGED_MODEL = Path(__file__).with_name("model")
 BATCH_SIZE = 64
 """Articles that are grounded together: enough to spread the fixed cost of each formula's query."""
+# Full texts come a few to a batch, so that they take no more memory than abstracts.
+_BATCH_CHARACTERS = 200_000
 
 _FORMAT = "genelogic model 1"
 _ABOUT, _TAGGER, _NAMES, _WEIGHTS = "model.json", "tagger.npz", "names.npz", "weights.json"
@@ -80,7 +81,8 @@ class Normalizer:
     def __call__(self, documents: Iterable[Document], explain: bool = False) -> Iterator[Document]:
         """Each document in turn, with its links in place of any annotations that it had.
 
-        A link has one ID, and a `symbol` and a `probability` among its details.
+        A link has one ID, and a `symbol` and a `probability` among its details; also a `taxon`,
+        unless `species` is `human`.
         """
         for batch in batches(documents):
             yield from self._link(batch, explain)
@@ -88,7 +90,7 @@ class Normalizer:
     def article(self, document: Document) -> Article:
         """What the network is given: the mentions outside the references, with their scores."""
         found = self.own_names.added_to(self.find_mentions(document.without_references()))
-        return self.scorer(found, self.knowledge)
+        return self.own_names.trusted(self.scorer(found, self.knowledge))
 
     @without_cycle_collection()
     def _link(self, batch: list[Document], explain: bool) -> list[Document]:
@@ -107,11 +109,16 @@ class Normalizer:
                 threshold=self.settings.threshold,
             )
             for found, document in zip(links, linked, strict=True):
-                found += document.annotations
+                found += (self._with_taxon(link, knowledge.kb) for link in document.annotations)
         return [
             document.with_annotations(sorted(found, key=lambda link: link.start))
             for document, found in zip(batch, links, strict=True)
         ]
+
+    def _with_taxon(self, link: Annotation, kb: KnowledgeBase) -> Annotation:
+        if self.species == "human":
+            return link
+        return replace(link, details={**link.details, "taxon": kb[link.ids[0]].taxon})
 
     def with_formulas(self, files: Iterable[StrPath]) -> Self:
         """With more `.mln` files, in which each formula is hard or has a written weight."""
@@ -183,8 +190,16 @@ class Normalizer:
 
 
 def batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    remaining = iter(documents)
-    return iter(lambda: list(islice(remaining, BATCH_SIZE)), [])
+    batch: list[Document] = []
+    characters = 0
+    for document in documents:
+        batch.append(document)
+        characters += len(document.text)
+        if len(batch) == BATCH_SIZE or characters >= _BATCH_CHARACTERS:
+            yield batch
+            batch, characters = [], 0
+    if batch:
+        yield batch
 
 
 def _settings(about: Mapping[str, object], file: Path) -> Settings:

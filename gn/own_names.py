@@ -19,6 +19,7 @@ from gn.tokens import Tokens
 
 _FORMAT = "genelogic gene names 1"
 _SHORTEST_IN_ANY_CASE = 6
+_SURE = 0.999
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,19 @@ class OwnNames:
                     kept.pop((each.start, each.end), None)
                 kept[own.start, own.end] = own
         return replace(article, mentions=tuple(kept[span] for span in sorted(kept)))
+
+    def trusted(self, article: Article) -> Article:
+        """After local scoring, which would doubt a name that looks like no gene's."""
+        if not self.pairs:
+            return article
+        spans = {(own.start, own.end) for own in self._mentions(article.tokens)}
+        mentions = (
+            replace(each, scores=replace(each.scores, gene=_SURE), is_ruled_out=False)
+            if each.scores and (each.start, each.end) in spans
+            else each
+            for each in article.mentions
+        )
+        return replace(article, mentions=tuple(mentions))
 
     def _mentions(self, tokens: Tokens) -> Iterator[Mention]:
         for first, last, key in self._tree.find(tokens):

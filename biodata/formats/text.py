@@ -22,6 +22,8 @@ def write(documents: Iterable[Document], out: IO[str]) -> None:
 def _link(link: Annotation) -> Iterator[str]:
     gene = f"{link.details.get('symbol', '')} ({', '.join(map(str, link.ids))})".lstrip()
     sure = f", probability {link.details['probability']}" if "probability" in link.details else ""
+    if "taxon" in link.details:
+        gene += f", taxon {link.details['taxon']}"
     if link.explanation:
         yield ""
     yield f"  {link.start}-{link.end}  {' '.join(link.text.split())} -> {gene}{sure}"

@@ -118,4 +118,6 @@ def _write_ign(documents: Iterator[Document], output: str) -> None:
 def _with_taxa(document: Document) -> Document:
     """A link that states no organism is to a human gene."""
     links = document.annotations
-    return document.with_annotations(replace(each, taxa=each.taxa or (HUMAN,)) for each in links)
+    return document.with_annotations(
+        replace(a, details={"taxon": HUMAN, **a.details}) for a in links
+    )
