@@ -26,7 +26,7 @@ from gn.spans import (
     with_free,
     with_short_forms,
 )
-from gn.spelling import fold
+from gn.spelling import fold, terms
 from gn.tagger.model import Tagger, Tagging
 from gn.tokens import Tokens
 
@@ -230,7 +230,9 @@ def _likely_names(tokens: Tokens, tagging: Tagging, spans: Spans) -> dict[str, s
 
 def _other_uses(tokens: Tokens, wanted: Mapping[str, str]) -> Iterator[Tagged]:
     """Of names given by their keys."""
-    for first, last, key in PrefixTree(wanted).find(tokens):
+    # Somewhere in a full text the tagger takes an "of" or a table's "10" for a gene.
+    names = (key for key, name in wanted.items() if not all(map(str.isdigit, terms(name))))
+    for first, last, key in PrefixTree(names).find(tokens):
         text = tokens.text(first, last)
         # "WAS" in one sentence does not make a gene of "was" in the next.
         is_plain_word = len(key) < 6 and text.isalpha() and text[1:].islower()

@@ -1,7 +1,8 @@
 import pytest
 
 import gn
-from biodata.formats import from_text
+import mln
+from biodata.formats import from_text, read_documents
 from gn.evidence import PREDICATES, Context
 from gn.formula_sets import PAPER_SETS
 
@@ -37,3 +38,16 @@ def test_the_network_grows_linearly_up_to_a_gene_named_500_times(packaged, sets)
         sizes.append(gn.ground([article], formulas, packaged.knowledge).network.factor_count)
     assert sum(mention.name == "p21" for mention in article.mentions) >= 500
     assert sizes[2] - sizes[1] == sizes[1] - sizes[0] > 0
+
+
+def test_published_full_texts_need_no_sampling(data_folder, packaged):
+    files = sorted((data_folder / "corpora/fulltext/craft").glob("*.nxml"))
+    articles = [packaged.article(document) for file in files for document in read_documents(file)]
+    network = gn.ground(articles, packaged.formulas, packaged.knowledge).network
+    found = mln.marginals(network, packaged.weights.vector(network), max_steps=4)
+    assert found.exact == found.components > 0
+
+
+def test_one_stray_tag_does_not_make_a_gene_of_every_preposition(data_folder, packaged):
+    (document,) = read_documents(data_folder / "corpora/fulltext/craft/17696610.nxml")
+    assert sum(each.name in ("in", "of") for each in packaged.article(document).mentions) < 10

@@ -148,3 +148,19 @@ def test_output_is_utf8_in_any_locale(genelogic, tmp_path, monkeypatch):
     monkeypatch.setattr("sys.stdout", out)
     genelogic("normalize", tmp_path / "in")
     assert "TNF-α".encode() in out.buffer.getvalue()
+
+
+@pytest.mark.parametrize("format", ["tsv", "jsonl", "bioc-xml", "html", "text"])
+def test_other_species_state_their_taxon(genelogic, tmp_path, format):
+    rows = [
+        "#tax_id;GeneID;Symbol;Synonyms;dbXrefs;map_location;description;type_of_gene;"
+        "Symbol_from_nomenclature_authority;Full_name_from_nomenclature_authority;"
+        "Other_designations",
+        "10090;22059;Trp53;p53;-;-;transformation related protein 53;protein-coding;-;-;-",
+    ]
+    (tmp_path / "gene_info").write_text("\n".join(rows).replace(";", "\t"))
+    (tmp_path / "in.txt").write_text("Mouse Trp53 was deleted in knockout mice.")
+    options = ["--species", "10090", "--kb", tmp_path / "mouse.npz", "--to", format, "--explain"]
+    assert genelogic("data", "build", tmp_path / "gene_info", "-o", tmp_path / "mouse.npz")[0] == 0
+    out = genelogic("normalize", tmp_path / "in.txt", *options)[1]
+    assert ("22059" in out, "10090" in out) == (True, True)
