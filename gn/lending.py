@@ -10,6 +10,8 @@ from gn.mapping import APPOSED, BORROWED, Match
 from gn.spelling import terms
 
 _LEAST_TO_LEND = 0.2
+# In a full text, "receptor" resembles a hundred names, and inference pays for every candidate.
+_MOST_LOANS = 12
 _ALIAS_BETWEEN = re.compile(
     r"(?: (?:gene|protein|locus))?(?: ?[(\[]|/|,? ?\(?(?:(?:also|previously|formerly|now) )?"
     r"(?:known as|called|termed|named|designated|referred to as|for|encod(?:ing|es)(?: the)?) )"
@@ -48,20 +50,22 @@ def loans(mentions: Sequence[Named], text: str) -> dict[str, dict[int, Match]]:
         for each in mentions
         if each.gene_probability >= _LEAST_TO_LEND
     }
+    lending = {key: words[key] for key, genes in lenders.items() if genes}
     for key, is_known in {each.key: bool(each.sure_candidates) for each in mentions}.items():
-        for likeness, other in sorted(_alike(key, is_known, words), reverse=True):
-            for gene in sorted(lenders.get(other, ())):
+        for likeness, other in sorted(_alike(key, words[key], is_known, lending), reverse=True):
+            if len(lent[key]) >= _MOST_LOANS:
+                break
+            for gene in sorted(lenders[other]):
                 lent[key].setdefault(gene, Match(gene, BORROWED, "alias", likeness))
     return lent
 
 
 def _alike(
-    key: str, is_known: bool, words: dict[str, frozenset[str]]
+    key: str, own: frozenset[str], is_known: bool, words: dict[str, frozenset[str]]
 ) -> Iterator[tuple[float, str]]:
     """Fuller names; and for a name that is not known, any that has half of its words."""
-    own = words[key]
     for other, theirs in words.items() if len(key) > 1 and own else ():
-        if other == key:
+        if other == key or (own.isdisjoint(theirs) and key not in other and other not in key):
             continue
         shared = sum(map(len, own & theirs)) / sum(map(len, own | theirs))
         if own < theirs or (not is_known and shared >= 0.5):

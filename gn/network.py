@@ -25,6 +25,8 @@ from gn.scoring import is_human
 from mln.logic import Atom, leaves
 
 HIDDEN = ("NormalizeTo", "Coreference", "HumanGene")
+# The rare component that must be sampled then costs time in proportion to its size.
+_MOST_STEPS = 500
 
 World = NDArray[np.bool_]
 
@@ -77,7 +79,9 @@ class ArticleNetwork:
         """The most probable world's links or, given a `threshold`, those at least that likely."""
         if not (with_probabilities or explain or threshold):
             return self.links(mln.most_probable(self.network, weights, jobs=jobs).world)
-        chances = mln.marginals(self.network, weights, jobs=jobs).probabilities
+        chances = mln.marginals(
+            self.network, weights, max_steps=_MOST_STEPS, jobs=jobs
+        ).probabilities
         world = self._decide(weights, chances, threshold, jobs)
         if explain:
             from gn.explanation import explained

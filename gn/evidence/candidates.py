@@ -83,15 +83,12 @@ def _go_terms_found(context: Context) -> Rows:
 @predicate
 def location_agrees(context: Context) -> Rows:
     places = {entity.value for entity in context.entities if entity.kind == LOCATION}
-    if places:
-        for x, _, gene in context.candidates:
-            known = context.knowledge.gene(gene).location
-            agreements = {compare_locations(place, known) for place in places}
-            yield (
-                x,
-                gene,
-                next(a for a in ("band", "arm", "chromosome", "other") if a in agreements),
-            )
+    levels = {}
+    for gene in context.names_of if places else ():
+        known = context.knowledge.gene(gene).location
+        agreements = {compare_locations(place, known) for place in places}
+        levels[gene] = next(a for a in ("band", "arm", "chromosome", "other") if a in agreements)
+    return ((x, gene, levels[gene]) for x, _, gene in context.candidates if places)
 
 
 @predicate
