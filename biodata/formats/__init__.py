@@ -38,13 +38,16 @@ def read_documents(path: StrPath, *, annotations: bool = True) -> Iterator[Docum
     """Read PubTator, BioC XML, BioC JSON, JATS or plain text, gzipped or not.
 
     `-` is standard input, and a folder may be in the IGN corpus's layout. With
-    `annotations=False` only the text is read, and the file's annotations may be faulty.
+    `annotations=False` only the text is read: the file's annotations may be faulty, and an empty
+    file is an empty article.
     """
     if is_ign_folder(path):
         yield from _module("ign").read_folder(Path(path), annotations)
         return
     with open_bytes(path) as stream:
         head = stream.peek().decode("utf-8-sig", errors="replace").replace("\r", "\n")
+        if annotations and not head.strip():
+            raise InputError("there is no text to read", path)
         yield from _module(_format_of(head, path)).read(stream, path, annotations)
 
 

@@ -35,7 +35,7 @@ def records(stream: IO[bytes], file: StrPath, record_of: Mapping[str, str]) -> I
                 while element.getprevious() is not None:
                     del element.getparent()[0]
     except etree.XMLSyntaxError as error:
-        raise InputError(f"malformed XML: {error.msg}", file, error.lineno) from None
+        raise InputError(f"malformed XML: {error.msg}", file, error.lineno or None) from None
     # NCBI answers a request that fails with an <error> in place of the articles.
     if not count and (message := root.findtext(".//error")):
         raise InputError(f"this XML holds no article, but an error: {message}", file)

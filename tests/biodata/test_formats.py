@@ -139,6 +139,7 @@ PASSAGE = "<collection><document><id>1</id><passage>{}</passage></document></col
 @pytest.mark.parametrize(
     ("content", "message"),
     [
+        ("\n", "no text"),
         ("My corpus\n1|t|T\n", "input:1: expected ID|t|title"),
         ("1|t|T\n2|a|A\n", "input:2: this line of 2 does not follow"),
         ("1|t|T\n1|a|A\n1|a|B\n", "input:3: document 1 has a second abstract"),

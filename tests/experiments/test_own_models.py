@@ -54,6 +54,14 @@ def test_a_corpus(symbols):
     assert Path("runs/corpus/results.csv").exists()
 
 
+def test_the_weight_of_an_own_formula_is_learned(symbols):
+    Path("lab.mln").write_text("NormalizeTo(x, 7157)\n")
+    options = ["--set", "formulas=[local, consistency, lab.mln]", "--set", "protocol={}"]
+    assert symbols("corpus", *options)["MDM2"] == "MDM2"
+    weights = json.loads(Path("runs/corpus/model/weights.json").read_text())
+    assert weights["lab: NormalizeTo(x, 7157)"][0][0] != 0
+
+
 def test_additions_are_scored_against_the_model_without_them(genelogic):
     Path("lab.mln").write_text("!HumanGene(x).\n")
     options = ["--set", "test=demo", "--set", "tables={lab: {ablation: left_out}}", "--jobs", 1]
