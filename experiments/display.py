@@ -27,10 +27,9 @@ class Grid:
 
 def grid(results: Results, table: TableResult, split: str, *, brief: bool = False) -> Grid:
     scores, main = table.column(split), results.metrics[-1]
-    cells = {name: _cells(results, score, brief) for name, score in scores.items()}
-    if any(row.against for row in table.rows.values()):
-        for name, row in cells.items():
-            row["Against"] = (table.rows[name].against or table.against) * bool(scores[name].gain)
+    is_mixed = any(row.against for row in table.rows.values())
+    against = {name: (row.against or table.against) * is_mixed for name, row in table.rows.items()}
+    cells = {name: _cells(results, score, against[name], brief) for name, score in scores.items()}
     headers = [h for h in next(iter(cells.values()), ()) if any(c[h] for c in cells.values())]
     best = max((score.overall[main] for score in scores.values()), default=0)
     lines = [
@@ -57,7 +56,7 @@ def print_results(results: Results) -> None:
             console.print(printed)
 
 
-def _cells(results: Results, score: Score, brief: bool) -> dict[str, str]:
+def _cells(results: Results, score: Score, against: str, brief: bool) -> dict[str, str]:
     main, gain = results.metrics[-1], score.gain
     cells = {metric: f"{100 * value:.1f}" for metric, value in score.overall.items()}
     if score.folds and not brief:
@@ -68,6 +67,7 @@ def _cells(results: Results, score: Score, brief: bool) -> dict[str, str]:
         if gain
         else ""
     )
+    cells["Against"] = against if gain else ""
     for metric in [main] if brief else results.metrics:
         figure = score.published.get(metric)
         cells[f"Published {metric}"] = "" if figure is None else f"{100 * figure:.1f}"

@@ -93,7 +93,7 @@ def tabulate(
     def score(row: PlannedRow, split: Split) -> Score:
         other, gain = by_name[row.against or table.against.name], None
         own, reference = (found[each.name].on(*split.parts) for each in (row, other))
-        if row is not other and data.covers(other.system, split.name):
+        if row is not other and len(own) > 1 and data.covers(other.system, split.name):
             gain = paired_bootstrap(metric, own, reference, config.protocol.bootstrap, config.seed)
         folds = split.parts if split.name == CROSS_VALIDATION else []
         by_fold = [named(found[row.name].on(fold)) for fold in folds]

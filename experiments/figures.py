@@ -13,6 +13,7 @@ from experiments.statistics import CONFIDENCE
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00")
 _LONGEST_LABEL = 44
+_NARROWEST_AXIS = 5
 _STYLE = {
     "axes.edgecolor": "#9aa3ad",
     "axes.spines.left": False,
@@ -67,6 +68,10 @@ def _rows(results: Results, table: TableResult) -> Figure:
         _draw_scores(scores, results, table, split, shift, colour)
         for axes in gains:
             _draw_gains(axes, table, split, shift, colour)
+    low, high = scores.get_xlim()
+    # A narrower axis would make a tenth of a point look like a gulf.
+    margin = max(_NARROWEST_AXIS - (high - low), 0) / 2
+    scores.set_xlim(low - margin, high + margin)
     scores.set_xlabel(f"{main} (%)")
     scores.set_yticks(range(len(table.rows)), [name[:_LONGEST_LABEL] for name in table.rows])
     scores.set_ylim(len(table.rows) - 0.5, -0.5)

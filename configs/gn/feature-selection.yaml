@@ -8,7 +8,7 @@ data:
   train: bc2gm-train
 
 tagger:
-  features: [word, orthographic, context, part_of_speech, affixes, compound, lexicon]
+  features: [word, orthographic, context, part_of_speech, affixes, compound, lexicon, ngrams]
   iterations: 40
 
 protocol:
