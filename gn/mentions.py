@@ -25,6 +25,7 @@ from gn.spans import (
     widest_name,
     with_free,
     with_short_forms,
+    without_notation,
 )
 from gn.spelling import fold, terms
 from gn.tagger.model import Tagger, Tagging
@@ -167,7 +168,7 @@ class MentionFinder:
             spans = with_short_forms(tokens, spans)
             spans = with_free(spans, _other_uses(tokens, _likely_names(tokens, tagging, spans)))
         mentions: list[Mention] = []
-        for span in spans:
+        for span in without_notation(tokens, spans):
             # A list such as "SMAD1, 5 and 8" may have taken in the spans after its first.
             if not mentions or tokens.starts[span[0]] >= mentions[-1].end:
                 mentions += self._mentions(tokens, tagging, span, twins)

@@ -12,6 +12,10 @@ from gn.tagger.model import Tagging
 from gn.tokens import Tokens
 
 DOUBTFUL = "Doubtful"
+_NOTATION = re.compile(
+    r"\d+\.\d+E[+−-]\d+|(?:Fig(?:ure)?s?\.?|Tables?) S?\d+[A-Za-z]?\b"
+    r"|(?:5['′][- ]?)?(?:[ACGT]{3} ?){4,}[ACGT]*(?:[- ]?3['′])?"
+)
 # How many times likelier an untagged span must be if the lexicon does not know it.
 _UNKNOWN_NAME = 10
 _WORDS_TO_WIDEN = 4
@@ -33,6 +37,13 @@ def with_free(spans: Spans, more: Iterable[Tagged]) -> Spans:
             taken.update(inside)
             kept.append(span)
     return sorted(kept)
+
+
+def without_notation(tokens: Tokens, spans: Spans) -> Spans:
+    """Less the numbers, primers and pointers of a full text, which the tagger has never met."""
+    found = _NOTATION.finditer(tokens.document.text)
+    inside = {token for match in found for token in tokens.within(*match.span())}
+    return [span for span in spans if not inside.issuperset(range(*span[:2]))]
 
 
 def doubtful(tokens: Tokens, tagging: Tagging, names: NameIndex, least: float) -> Iterator[Tagged]:

@@ -22,6 +22,11 @@ def test_references_are_kept_but_not_linked(packaged):
     assert list(linked.annotations) == gn.normalize(text.partition("References")[0])
 
 
+def test_numbers_primers_and_pointers_are_not_mentions(packaged):
+    text = "Human E2F1 (Figure 1b) rose.\n\n2.1E+02\n\n4.3E+04\n\n5' TGT ACC CAT TGT GAC 3'"
+    assert [each.name for each in packaged.article(from_text(text)).mentions] == ["E2F1"]
+
+
 def test_a_rich_section_informs_each_poor_one(packaged):
     headings = ["Abstract", "Methods", "Results", "Discussion"]
     document = from_text("".join(f"{name}\nHuman MDM2 rose.\n\n" for name in headings))
