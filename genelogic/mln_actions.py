@@ -38,11 +38,12 @@ def infer(arguments: Namespace) -> None:
     _refuse_unused(options, _INFERENCE_OPTIONS[marginal, method], purpose)
     with_errors = options.pop("errors", False)
     options |= _given(arguments, ("method", "seed", "jobs"))
-    with opened(arguments.output, _inputs(arguments)) as out:
-        question = _question(arguments)
+    question = _question(arguments)
+    inputs = [*arguments.models, *question.model.files, *arguments.evidence, *arguments.query_files]
+    with opened(arguments.output, inputs) as out:
         with shown_progress() as progress:
             answer = (question.marginals if marginal else question.most_probable)(
-                progress, **options
+                progress=progress, **options
             )
         if isinstance(answer.result, mln.Solution):
             lines = answer.true_atoms()
@@ -58,8 +59,8 @@ def infer(arguments: Namespace) -> None:
 
 
 def learn(arguments: Namespace) -> None:
-    with opened(arguments.output, [*arguments.models, *arguments.training]) as out:
-        model = mln.read_model(arguments.models, arguments.dialect)
+    model = mln.read_model(arguments.models, arguments.dialect)
+    with opened(arguments.output, [*arguments.models, *model.files, *arguments.training]) as out:
         databases = mln.read_databases(model, arguments.training, arguments.multiple_databases)
         method = arguments.method or ("likelihood" if arguments.targets else "pseudo-likelihood")
         settings = _given(arguments, _LEARNER_OPTIONS)
@@ -125,10 +126,6 @@ def _question(arguments: Namespace, atom: str | None = None) -> mln.Question:
     evidence = mln.read_evidence(model, arguments.evidence)
     worlds = (arguments.open_world, arguments.closed_world)
     return mln.Question(model, evidence, query, *worlds, _memory_limit(arguments))
-
-
-def _inputs(arguments: Namespace) -> list[str]:
-    return [*arguments.models, *arguments.evidence, *arguments.query_files]
 
 
 def _memory_limit(arguments: Namespace) -> float | None:

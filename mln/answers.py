@@ -57,14 +57,14 @@ class Question:
         unlisted = open_predicates(self.model, evidence, names, self.open_world, self.closed_world)
         return Grounder(self.model, evidence, unlisted, self.memory_limit, skip_zero_weights)
 
-    def most_probable(self, progress: Progress = silent, **options: Any) -> "Answer":
+    def most_probable(self, *, progress: Progress = silent, **options: Any) -> "Answer":
         """The options are those of `mln.most_probable`."""
         network = self.grounder().network(progress)
         weights = effective_weights(network)
         result = most_probable(network, weights, progress=progress, **options)
         return Answer(self, network, result)
 
-    def marginals(self, progress: Progress = silent, **options: Any) -> "Answer":
+    def marginals(self, *, progress: Progress = silent, **options: Any) -> "Answer":
         """The options are those of `mln.marginals`."""
         network = self.grounder().network(progress)
         result = marginals(network, effective_weights(network), progress=progress, **options)

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mln.errors import MlnError, Place
+from mln.errors import MlnError, Place, nearest
 from mln.logic import Constant
-from mln.model import REAL, Model
+from mln.model import REAL, Model, constant_list
 
 
 class Truth(IntEnum):
@@ -114,9 +114,13 @@ class Database:
                 raise MlnError(cause, facts.place(row))
         self.facts.setdefault(predicate, []).append(facts)
 
-    def add_constants(self, kind: str, constants: Iterable[Constant]) -> Database:
+    def add_constants(
+        self, kind: str, constants: Iterable[Constant], place: Place | None = None
+    ) -> Database:
         """Make constants members of a type, whether or not any atom names them."""
-        self.constants.setdefault(kind, []).extend(map(_as_constant, constants))
+        if kind not in (known := self.model.types):
+            raise MlnError(f"no predicate has the type {kind}{nearest(kind, known)}", place)
+        self.constants.setdefault(kind, []).extend(map(_as_constant, constant_list(constants)))
         return self
 
     def without(self, predicates: Collection[str]) -> Database:

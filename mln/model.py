@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
@@ -30,6 +29,7 @@ from mln.logic import (
 
 DIALECTS = ("alchemy", "tuffy", "pracmln")
 REAL = "real"
+MAX_WEIGHT = 1e9  # beside a larger one, ordinary weights would be lost to rounding
 
 
 @dataclass(frozen=True)
@@ -139,10 +139,20 @@ class Model:
         for predicate in predicates:
             if self.predicates.setdefault(predicate.name, predicate) != predicate:
                 raise MlnError(f"{predicate.name} is declared twice", predicate.place)
-        self.constants = {name: tuple(values) for name, values in (constants or {}).items()}
+        self.constants = {name: constant_list(values) for name, values in (constants or {}).items()}
         self.rules = tuple(rules)
         for rule in self.rules:
             self._check(rule)
+
+    @property
+    def types(self) -> set[str]:
+        return {kind for predicate in self.predicates.values() for kind in predicate.column_types}
+
+    @property
+    def files(self) -> set[str]:
+        """Where the declarations and rules were read from."""
+        places = [p.place for p in self.predicates.values()] + [r.place for r in self.rules]
+        return {place.file for place in places if place}
 
     @property
     def groups(self) -> tuple[str, ...]:
@@ -251,8 +261,12 @@ class Model:
 
         if rule.hard and (rule.weight is not None or rule.scale is not None):
             raise refuse("a formula is either hard (a final period) or weighted, not both")
-        if rule.weight is not None and not math.isfinite(rule.weight):
-            raise refuse("a weight must be finite; end the formula with a period to make it hard")
+        if rule.weight is not None and not abs(rule.weight) <= MAX_WEIGHT:
+            raise refuse(f"a weight is at most {MAX_WEIGHT:g}; a final period makes a formula hard")
+        if not isinstance(rule.formula, Formula):
+            raise refuse("a rule takes a formula; to read one from text, use parse_model")
+        for name in filter(lambda name: name[0].isupper(), variable_names([rule])):
+            raise refuse(f"the variable {name} must start in lower case")
         free = self.variable_types(rule.with_scale, rule.place)
         for name in (*rule.per_constant, *rule.unordered):
             if name not in free or name not in rule.per_constant:
@@ -275,6 +289,23 @@ class Model:
                 self._check_compared(term.arguments, place)
             elif isinstance(term, Call) and self.predicates[term.function].returns in (None, REAL):
                 raise MlnError(f"{term.function} gives no constant, so cannot be compared", place)
+
+
+def variable_names(rules: Iterable[Rule]) -> set[str]:
+    terms = (term for rule in rules for leaf in leaves(rule.with_scale) for term in leaf.arguments)
+    return {variable.name for variable in variables_in(*terms) if variable != ANY}
+
+
+def predicate_names(names: Iterable[str]) -> tuple[str, ...]:
+    """Each name once. A string is names between commas, as on the command line."""
+    listed = names.replace(",", " ").split() if isinstance(names, str) else names
+    return tuple(dict.fromkeys(listed))
+
+
+def constant_list(constants: Iterable[Constant]) -> tuple[Constant, ...]:
+    if isinstance(constants, str):
+        raise MlnError(f"give a list of constants, such as [{constants!r}]")
+    return tuple(constants)
 
 
 def _require_type(name: str, types: Mapping[str, str], place: Place | None) -> None:

@@ -123,7 +123,12 @@ class MarkovLogic(Task):
                     )
                 self.names.append(name)
                 self.databases.append(mln.read_evidence(self.model, paths))
-                checksums[name] = checksum(*paths)
+                if (digest := checksum(*paths)) in checksums.values():
+                    cause = (
+                        f"{name} repeats another database, so would be scored after being learned"
+                    )
+                    raise self.file.error(("data", part, name), cause)
+                checksums[name] = digest
                 if not any(target in self.databases[-1].facts for target in self.config.predict):
                     raise InputError("holds no atom of the predicates to predict", paths[-1])
         train, test = np.split(np.arange(len(self.names)), [len(self.config.data.train)])

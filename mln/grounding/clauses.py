@@ -247,10 +247,12 @@ class Clausifier:
 
     def _limit(self, size: int, limit: int) -> None:
         if size > limit:
-            cause = (
-                f"the formula expands past the limit of {MAX_CLAUSES:,} clauses; split it or, "
-                "to keep an existential in one piece, write ATLEAST 1 for EXIST"
-            )
+            cause = f"the formula expands past the limit of {MAX_CLAUSES:,} clauses; split it"
+            if self.used_domains:
+                cause += (
+                    ". A quantifier stays in one piece only as a count, such as ATLEAST 1, whose "
+                    "body has one unknown atom; a hard <=> can define a predicate for a larger body"
+                )
             raise TooLargeError(cause, self.place)
 
 

@@ -52,5 +52,4 @@ def collect_domains(model: Model, database: Database) -> dict[str, Domain]:
         _written_constants[model] = [(t, kind) for t, kind in terms if isinstance(t, int | str)]
     for constant, kind in _written_constants[model]:
         members[kind].add(constant)
-    kinds = {kind for predicate in model.predicates.values() for kind in predicate.column_types}
-    return {kind: Domain(members[kind]) for kind in kinds}
+    return {kind: Domain(members[kind]) for kind in model.types}

@@ -20,7 +20,7 @@ from mln.grounding.relations import Relation, group_rows
 from mln.grounding.stated import Stated
 from mln.grounding.templates import Template, compile_templates
 from mln.logic import Atom, Constant, leaves
-from mln.model import Model, Rule
+from mln.model import Model, Rule, predicate_names
 from mln.network import SOFT_EVIDENCE, Feature, Network
 from mln.progress import Progress, silent
 from mln.syntax.tokens import spell_constant
@@ -60,7 +60,8 @@ def open_predicates(
     closed_world: Collection[str] = (),
 ) -> frozenset[str]:
     """The predicates whose unlisted atoms are unknown, less those that nothing asks about."""
-    asked = {*query, *open_world}
+    asked = {*predicate_names(query), *predicate_names(open_world)}
+    closed_world = predicate_names(closed_world)
     for name in (*asked, *closed_world):
         if model.predicate(name).returns:
             raise MlnError(f"{name} is a function, whose values can only be evidence")

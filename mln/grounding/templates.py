@@ -39,7 +39,7 @@ def compile_templates(
         return known[hidden, skip_zero_weights]
     alike: dict[tuple, list[tuple[int, Rule, dict]]] = defaultdict(list)
     for number, rule in enumerate(model.rules):
-        if not (skip_zero_weights and rule.weight == 0):
+        if not (skip_zero_weights and rule.weight == 0 and not rule.fixed):
             general, slots = _without_constants(model, rule)
             shape = (number,) if rule.hard or rule.per_constant else (general.with_scale,)
             alike[shape].append((number, general, slots))

@@ -2,7 +2,8 @@
 
 A message is a log ratio on each edge: the atom's being true, against its variable's taking a value
 outside the factor. A factor sums over its variables by dynamic programming on its running total,
-so a cardinality constraint costs its length times its bound, and a clause its length.
+so a cardinality constraint costs its length times its bound, and a clause its length. Factors
+on the same sum, such as the two halves of `<=>` or of EXACTLY, act as one: apart they are a loop.
 """
 
 from typing import Any
@@ -10,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from mln.compiled import helper, kernel, widen
-from mln.inference.state import OPEN_END, State, factors_of, variables_of
+from mln.graph import Graph
+from mln.inference.state import OPEN_END, State, broken_at, factors_of, variables_of
 
 MOST_PASSES = 500
 TOLERANCE = 1e-8
@@ -18,11 +20,22 @@ DAMPING = 0.3
 _SMALLEST = 1e-200
 
 
+def find_twins(graph: Graph) -> np.ndarray:
+    """Rows: each factor's next twin, or -1; and whether it is the first, which acts for all."""
+    sums = abs(graph @ np.random.default_rng(0).uniform(1, 2, graph.column_count))
+    order = np.argsort(sums, kind="stable")
+    same = np.flatnonzero(np.diff(sums[order]) == 0)
+    twins = np.array([np.full(len(order), -1), np.ones(len(order))], np.int64)
+    twins[0, order[same]], twins[1, order[same + 1]] = order[same + 1], False
+    return twins
+
+
 @kernel
 def propagate(
     s: State,
     components: np.ndarray,
     ids: np.ndarray,
+    twins: np.ndarray,
     messages: np.ndarray,
     probabilities: np.ndarray,
     converged: np.ndarray,
@@ -33,16 +46,15 @@ def propagate(
         for f in factors_of(s, component):
             length = s.factors[f].end - s.factors[f].start
             longest = max(longest, length)
-            cells = max(cells, (length + 1) * (_shifted_range(s, s.factors[f])[2] + 2))
+            cells = max(cells, (length + 1) * (_shifted_range(s, twins, widen(f))[2] + 1))
         work, cavity = np.empty(2 * cells), np.empty((3, longest + 1))
         converged[c] = False
         for done in range(MOST_PASSES):
             change = 0.0
             for f in factors_of(s, component):
-                if not s.stop[0]:
-                    change = max(
-                        change, _update(s, s.factors[f], messages, work, cavity, done > 20)
-                    )
+                if twins[1, f] and not s.stop[0]:
+                    moved = _update(s, twins, widen(f), messages, work, cavity, done > 20)
+                    change = max(change, moved)
             converged[c], component.progress = change < TOLERANCE, done / MOST_PASSES
             if converged[c]:
                 break
@@ -78,23 +90,52 @@ def _run(s: State, factor: Any, first: int, sign: int) -> tuple[int, int]:
 
 
 @helper
-def _shifted_range(s: State, factor: Any) -> tuple[int, int, int]:
-    """A sign that bounds the broken range above, and that range once no variable adds below 0."""
+def _shifted_range(s: State, twins: np.ndarray, f: int) -> tuple[int, int, int]:
+    """A sign for the sum, its least value, and how far above that all totals become alike."""
+    factor = s.factors[f]
     sign, first, base = -1 if factor.high == OPEN_END else 1, widen(factor.start), 0
     while first < factor.end:
         first, least = _run(s, factor, first, sign)
         base += least
-    low, high = (factor.low, factor.high) if sign > 0 else (-factor.high, -factor.low)
-    return sign, low - base, max(high - base, -1)
+    past, twin = 0, f
+    while twin >= 0:
+        for bound in (s.factors[twin].low, s.factors[twin].high):
+            if abs(bound) != OPEN_END:
+                past = max(past, sign * _direction(s, f, twin) * bound - base + 1)
+        twin = twins[0, twin]
+    return sign, base, past
+
+
+@helper
+def _direction(s: State, f: int, twin: int) -> int:
+    return s.factor_coefficients[s.factors[twin].start] // s.factor_coefficients[s.factors[f].start]
+
+
+@helper
+def _potential(s: State, twins: np.ndarray, f: int, total: int) -> float:
+    cost, twin = 0.0, f
+    while twin >= 0:
+        factor = s.factors[twin]
+        if broken_at(factor, total * _direction(s, f, twin)) == (factor.cost > 0):
+            cost += abs(factor.cost)
+        twin = twins[0, twin]
+    return np.exp(-cost)
 
 
 @helper
 def _update(
-    s: State, factor: Any, messages: np.ndarray, work: np.ndarray, cavity: np.ndarray, damped: bool
+    s: State,
+    twins: np.ndarray,
+    f: int,
+    messages: np.ndarray,
+    work: np.ndarray,
+    cavity: np.ndarray,
+    damped: bool,
 ) -> float:
     """Renew a factor's messages. Gives the largest change, as a probability."""
-    sign, low, high = _shifted_range(s, factor)
-    past, width = high + 1, high + 2  # every total past the broken range is one state
+    factor = s.factors[f]
+    sign, base, past = _shifted_range(s, twins, f)
+    width = past + 1
     inside, outside, firsts = cavity[0], cavity[1], cavity[2]
     before, after = work[: len(work) // 2], work[len(work) // 2 :]
     for total in range(width):
@@ -117,8 +158,7 @@ def _update(
         first = end
 
     for total in range(width):
-        costly = (low <= total <= high) == (factor.cost > 0)
-        after[runs * width + total] = np.exp(-abs(factor.cost)) if costly else 1.0
+        after[runs * width + total] = _potential(s, twins, f, sign * (total + base))
     change = 0.0
     for run in range(runs - 1, -1, -1):
         first, row, rest = widen(firsts[run]), run * width, 1.0

@@ -100,7 +100,7 @@ def sum_exactly(
 
 
 def _propagate(layout: Layout, probabilities: np.ndarray) -> bool:
-    from mln.inference.belief_propagation import propagate
+    from mln.inference.belief_propagation import find_twins, propagate
 
     if layout.components["hard"].any():
         solve(layout, effort=0.01)  # propagation cannot tell that no world is possible
@@ -109,6 +109,6 @@ def _propagate(layout: Layout, probabilities: np.ndarray) -> bool:
         np.zeros(len(layout.network.graph.indices)),
         np.ones(len(layout.components), bool),
     )
-    arguments = (layout.state, messages, probabilities, converged)
+    arguments = (layout.state, find_twins(layout.network.graph), messages, probabilities, converged)
     layout.run("propagating", propagate, np.arange(len(converged)), arguments)
     return bool(converged.all())

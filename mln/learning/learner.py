@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -94,6 +95,17 @@ class Weights(torch.nn.Module):
         return self().detach().cpu().numpy()
 
 
+@contextmanager
+def _one_tensor_thread() -> Iterator[None]:
+    """The cores are for inference. Sums also come out the same on any number of them."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
 @dataclass(kw_only=True)
 class Learner:
     """Settings go to the constructor and data to `fit`, which leaves its result in `weights_`.
@@ -128,7 +140,8 @@ class Learner:
         network.check_world(world)
         weights = network.weights
         if network.factor_count:
-            learned = self._fit(Example(network, world), progress)
+            with _one_tensor_thread():
+                learned = self._fit(Example(network, world), progress)
             unmoved = abs(learned - weights) < (20 * _L1_ROUNDING if self.l1 else 0)
             weights = np.where(unmoved | ~free_features(network), weights, learned)
         self.weights_ = weights

@@ -97,10 +97,10 @@ class MaxMargin(Perceptron):
         for truth, costs in ((False, self.false_positive), (True, self.false_negative)):
             for name, cost in costs.items():
                 ids = network.atoms(name).ids
-                if name not in network.tables or not 0 <= cost < np.inf:
-                    raise MlnError(
-                        f"a loss of {cost} for {name}: it takes a learned predicate, from 0 up"
-                    )
+                if name not in network.tables:
+                    raise MlnError(f"{name} is given a loss, but is not among the predicted")
+                if not 0 <= cost < np.inf:
+                    raise MlnError(f"the loss for {name} must be at least 0, and is {cost}")
                 losses[ids[world[ids] == truth]] = cost
         return losses
 

@@ -116,7 +116,7 @@ class MarkovLogicLayer(torch.nn.Module):
         self._set_costs(costs)
         expected, atoms = np.zeros(len(costs)), np.zeros(self.network.atom_count)
         _, log_z = sum_exactly(self.layout, self.narrow, self.budget, atoms, expected)
-        narrow_part = float(costs @ expected)
+        narrow_part = float((costs * expected).sum())
         if self.chains:
             count = len(self.chains.states)
             broken, steps = (

@@ -15,7 +15,7 @@ from mln.learning.likelihood import ConditionalLikelihood
 from mln.learning.margin import MaxMargin, Perceptron
 from mln.learning.pseudo_likelihood import PseudoLikelihood
 from mln.logic import Atom, Variable
-from mln.model import Model, Rule
+from mln.model import Model, Rule, predicate_names
 from mln.network import Network
 from mln.progress import Progress, silent
 
@@ -62,6 +62,7 @@ def training_example(
     model: Model, database: Database, targets: Collection[str], memory_limit: float | None = None
 ) -> tuple[Network, np.ndarray]:
     """The network in which the targets are unknown, and their world as the database has it."""
+    targets = predicate_names(targets)
     for name in targets:
         if model.predicate(name).returns:
             raise MlnError(f"{name} is a function, whose values cannot be learned")
@@ -92,7 +93,7 @@ def with_unit_clauses(model: Model, predicates: Collection[str]) -> Model:
         == len(atom.arguments)
     }
     units = []
-    for declared in map(model.predicate, predicates):
+    for declared in map(model.predicate, predicate_names(predicates)):
         if declared.name not in covered and not declared.returns and not declared.exactly_one:
             arguments = (Variable(f"a{position + 1}") for position in range(len(declared.types)))
             units.append(Rule(declared(*arguments), group=UNIT_CLAUSES))

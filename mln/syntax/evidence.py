@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from mln.database import Column, Database, Facts, Truth
-from mln.errors import MlnError, ParseError, Place, nearest
+from mln.errors import MlnError, ParseError, Place
 from mln.logic import Atom, Call, Constant, Variable
-from mln.model import REAL, Model
+from mln.model import REAL, Model, variable_names
 from mln.syntax.formulas import FormulaParser
 from mln.syntax.models import Paths, as_paths, read_constant_list
 from mln.syntax.tokens import (
@@ -62,7 +62,8 @@ def read_databases(model: Model, paths: Paths, separate: bool = False) -> list[D
 def parse_query(model: Model, text: str, name: str = "the query") -> list[Atom]:
     """Predicates or atoms, between commas or on lines. A bare predicate means all its atoms."""
     tokens = Tokens(without_comments(text, name), name)
-    parser = FormulaParser(tokens, model.predicates, model.dialect)
+    marked = all(variable.startswith("?") for variable in variable_names(model.rules))
+    parser = FormulaParser(tokens, model.predicates, model.dialect, marked)
     atoms = []
     while tokens.peek().kind != "end":
         place = tokens.place if "\n" in text else Place(name)
@@ -139,11 +140,8 @@ def _parse_line(
         raise ParseError("--- starts another database, which only learning can take", place)
     if tokens.peek(1).text == "=" and tokens.peek(2).text == "{":
         kind = tokens.name("a type")
-        known = {kind for declared in model.predicates.values() for kind in declared.column_types}
-        if kind not in known:
-            raise MlnError(f"no predicate has the type {kind}{nearest(kind, known)}", place)
         tokens.take()
-        database.add_constants(kind, read_constant_list(parser))
+        database.add_constants(kind, read_constant_list(parser), place)
         tokens.expect_line_end()
     while tokens.peek().kind != "end":
         yield _parse_fact(model, parser)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 from typing import TypeVar
 
 from mln import logic
@@ -13,7 +14,7 @@ from mln.syntax.tokens import Tokens, is_variable_name, read_constant
 
 MAX_NESTING = 50
 
-_COMPARISONS = ("=", "!=", "=/=", "<>", "<", "<=", ">", ">=")
+COMPARISONS = ("=", "!=", "=/=", "<>", "<", "<=", ">", ">=")
 _ARITHMETIC = (("+", "-"), ("*", "/", "%"))
 _LOOSEST_FIRST = (("<=>", Iff), ("=>", Implies), ("v", Or), ("^", And))
 _PRACMLN_WORD = re.compile(r"[\w'.:;$~\\!/-]+")
@@ -26,7 +27,10 @@ Parsed = TypeVar("Parsed")
 class FormulaParser:
     """Recursive descent over Alchemy's grammar, and the two grammars of pracmln."""
 
-    def __init__(self, tokens: Tokens, declared: Mapping[str, Predicate], dialect: str) -> None:
+    def __init__(
+        self, tokens: Tokens, declared: Mapping[str, Predicate], dialect: str, marked: bool = False
+    ) -> None:
+        """`marked` asks for pracmln's default grammar, even if the text has no `?x` to show it."""
         self.tokens = tokens
         self.declared = declared
         self.dialect = dialect
@@ -34,10 +38,9 @@ class FormulaParser:
         self.depth = self.chained = 0
         self.levels = list(_LOOSEST_FIRST)
         # pracmln's default grammar marks variables as ?x; in its other one, v binds tightest.
-        self.marks_variables = dialect == "pracmln" and any(
-            mark.text == "?" and name.kind == "name" and not name.after_space
-            for mark, name in zip(tokens.items, tokens.items[1:], strict=False)
-        )
+        pairs = pairwise(tokens.items)
+        marks = (a.text == "?" and b.kind == "name" and not b.after_space for a, b in pairs)
+        self.marks_variables = dialect == "pracmln" and (marked or any(marks))
         if dialect == "pracmln" and not self.marks_variables:
             self.levels[2:] = reversed(self.levels[2:])
 
@@ -120,13 +123,13 @@ class FormulaParser:
         return Variable("?" * marked + self.tokens.take().text)
 
     def atom(self) -> Atom:
-        name = self.tokens.name("a predicate")
+        name = self.tokens.predicate_name()
         return Atom(name, self.arguments() if self._at_arguments() else ())
 
     def comparison(self) -> Formula:
         left = self.term()
         operator = self.tokens.peek().text
-        if not self.tokens.accept(*_COMPARISONS):
+        if not self.tokens.accept(*COMPARISONS):
             raise self.tokens.expected("a comparison such as = or <")
         return Compare(SPELLINGS.get(operator, operator), (left, self.term()))
 
@@ -209,7 +212,7 @@ class FormulaParser:
             depth += (token.text == "(") - (token.text == ")")
             self._check_depth(depth)
             ahead += 1
-        continuations = (*_COMPARISONS, *_ARITHMETIC[0], *_ARITHMETIC[1])
+        continuations = (*COMPARISONS, *_ARITHMETIC[0], *_ARITHMETIC[1])
         return token.text in continuations and not token.opens_line
 
     def nested(self, parse: Callable[[], Parsed]) -> Parsed:

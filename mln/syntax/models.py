@@ -10,8 +10,8 @@ from pathlib import Path
 
 from mln.errors import MlnError, ParseError, Place, TooLargeError
 from mln.logic import Atom, Constant, Formula, Not, map_leaves
-from mln.model import DIALECTS, REAL, Model, Predicate, Rule
-from mln.syntax.formulas import FormulaParser, TuffyParser
+from mln.model import DIALECTS, REAL, Model, Predicate, Rule, variable_names
+from mln.syntax.formulas import COMPARISONS, FormulaParser, TuffyParser
 from mln.syntax.tokens import Tokens, read_text, without_comments
 from mln.syntax.weights import read_weight
 
@@ -39,10 +39,16 @@ def parse_model(text: str, dialect: str = "alchemy", name: str = "<model>") -> M
 
 
 def _read(sources: Sequence[tuple[str, str, Path | None]], dialect: str) -> Model:
-    def attempt(dialect: str) -> Model:
-        reader = _ModelReader(dialect)
+    def attempt(dialect: str, marked: bool = False) -> Model:
+        reader = _ModelReader(dialect, marked)
         for source in sources:
             reader.read(*source)
+        if dialect == "pracmln" and not marked and reader.is_ground():
+            return attempt(dialect, marked=True)
+        if not reader.predicates:
+            raise MlnError(
+                "the model declares no predicate", Place(sources[0][1]) if sources else None
+            )
         return Model(reader.predicates.values(), reader.rules, reader.constants, dialect)
 
     try:
@@ -83,8 +89,8 @@ def read_constant_list(parser: FormulaParser) -> list[Constant]:
 
 
 class _ModelReader:
-    def __init__(self, dialect: str) -> None:
-        self.dialect = dialect
+    def __init__(self, dialect: str, marked: bool) -> None:
+        self.dialect, self.marked = dialect, marked
         self.predicates: dict[str, Predicate] = {}
         self.constants: dict[str, list[Constant]] = {}
         self.rules: list[Rule] = []
@@ -97,7 +103,7 @@ class _ModelReader:
             self.files_read.add(path.resolve())
         tokens = Tokens(without_comments(text, name), name)
         parser_class = TuffyParser if self.dialect == "tuffy" else FormulaParser
-        parser = parser_class(tokens, self.predicates, self.dialect)
+        parser = parser_class(tokens, self.predicates, self.dialect, self.marked)
         group = Path(name.removesuffix(".gz")).stem
         while tokens.peek().kind != "end":
             if tokens.peek().text == "#" and tokens.peek(1).text == "include":
@@ -112,6 +118,11 @@ class _ModelReader:
                 self.rules.extend(self._rules(parser, group))
             if self.dialect != "tuffy":
                 tokens.expect_line_end()
+
+    def is_ground(self) -> bool:
+        """Whether every word that was taken for a variable is in fact a declared constant."""
+        declared = {constant for constants in self.constants.values() for constant in constants}
+        return declared.issuperset(variable_names(self.rules))
 
     def _include(self, tokens: Tokens, path: Path | None) -> None:
         place = tokens.place
@@ -146,7 +157,7 @@ class _ModelReader:
         closed = tokens.accept("*")
         if closed and not tuffy:
             raise ParseError("a declaration cannot start with *", place)
-        name, returns, types = tokens.take().text, None, []
+        name, returns, types = tokens.predicate_name(), None, []
         if tokens.peek().kind == "name" and not tokens.peek().opens_line:
             name, returns = tokens.take().text, name
             if tokens.peek().text != "(":
@@ -163,7 +174,8 @@ class _ModelReader:
                 types.append(kind)
                 tokens.accept(",")
         if name in self.predicates:
-            raise ParseError(f"{name} is declared twice", place)
+            cause = f"{returns} is no weight, and {name} is" if returns else f"{name} is"
+            raise ParseError(f"{cause} declared already", place)
         declared = Predicate(name, tuple(types), returns=returns, closed=closed, place=place)
         self.predicates[name] = declared
 
@@ -173,7 +185,7 @@ class _ModelReader:
         place = tokens.place
         self._refuse_unsupported(tokens)
         fixed = tokens.accept("@") or fixed
-        weight = read_weight(parser)
+        weight = None if tokens.peek(1).text in COMPARISONS else read_weight(parser)
         first, scale = tokens.peek(), None
         if first.text in self.predicates and self.predicates[first.text].returns == REAL:
             scale = parser.atom()

@@ -101,6 +101,12 @@ class Tokens:
             raise self.expected(what)
         return self.take().text
 
+    def predicate_name(self) -> str:
+        if self.peek().kind == "name" and self.peek().text[0].isdigit():
+            cause = f"{self.peek().text[:40]} cannot name a predicate; put a space after a weight"
+            raise ParseError(cause, self.place)
+        return self.name("a predicate")
+
     @property
     def previous(self) -> Token:
         return self.items[max(self.position - 1, 0)]

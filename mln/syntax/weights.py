@@ -57,6 +57,8 @@ def _operand(parser: FormulaParser) -> float:
         return sign * _expression(parser, len(_OPERATORS))
     if tokens.peek().kind in ("number", "string"):
         return float(tokens.take().text.strip("'\""))
+    if tokens.peek().text == "*":
+        raise tokens.refuse("** in a weight")
     function = _FUNCTIONS[tokens.previous.text] if tokens.accept(*_FUNCTIONS) else float
     tokens.expect("(")
     value = _expression(parser, 0)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mln import logic
 from mln.logic import Atom, Call, Compare, Connective, Constant, Formula, Not, Term, Variable
-from mln.model import Model, Predicate, Rule
+from mln.model import Model, Predicate, Rule, variable_names
 from mln.syntax.tokens import spell_constant
 
 _SYMBOLS = {logic.And: "^", logic.Or: "v", logic.Implies: "=>", logic.Iff: "<=>"}
@@ -97,7 +97,7 @@ def format_model(model: Model, declarations: bool = True) -> str:
     """The model as an `.mln` file in its own dialect, with weights to six significant digits."""
     lines = []
     if declarations:
-        for kind, constants in model.constants.items():
+        for kind, constants in _declared_constants(model).items():
             spelled = ", ".join(spell_constant(constant, model.dialect) for constant in constants)
             lines.append(f"{kind} = {{{spelled}}}")
         lines += [_format_declaration(p, model.dialect) for p in model.predicates.values()]
@@ -108,6 +108,18 @@ def format_model(model: Model, declarations: bool = True) -> str:
         group = rule.group
         lines.append(format_rule(rule, model.dialect))
     return "\n".join(lines) + "\n"
+
+
+def _declared_constants(model: Model) -> dict[str, dict[Constant, None]]:
+    """In a pracmln file that has no `?x`, only a declaration shows `anna` to be a constant."""
+    declared = {kind: dict.fromkeys(constants) for kind, constants in model.constants.items()}
+    if model.dialect == "pracmln" and not variable_names(model.rules):
+        for term, kind in (
+            use for rule in model.rules for use in model.typed_terms(rule.with_scale)
+        ):
+            if isinstance(term, str):
+                declared.setdefault(kind, {})[term] = None
+    return declared
 
 
 def write_model(model: Model, path: str | PathLike[str]) -> None:

@@ -75,6 +75,9 @@ def test_a_mistake_in_the_call_gives_exit_2(genelogic, files, flags, message):
 def test_a_result_never_replaces_an_input(genelogic, files):
     flags = files()
     assert genelogic("mln", "infer", *flags, "-q", "Cancer", "-r", flags[1])[0] == 2
+    including = flags[1].with_name("top.mln")
+    including.write_text('#include "model.mln"')
+    assert genelogic("mln", "infer", "-i", including, "-q", "Cancer", "-r", flags[1])[0] == 2
     assert flags[1].read_text() == SMOKERS
 
 

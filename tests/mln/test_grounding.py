@@ -159,7 +159,7 @@ def test_folds_and_ablations_are_masks(tmp_path):
     (tmp_path / "one.mln").write_text(DECLARED + "1 P(x) => Q(x)\nQ(x) => R(x).")
     (tmp_path / "two.mln").write_text("-2 R(x)")
     model = mln.read_model([tmp_path / "one.mln", tmp_path / "two.mln"])
-    whole, first = (mln.ground(m, mln.Database(m), "PQR") for m in (model, model.select(["one"])))
+    whole, first = (mln.ground(m, mln.Database(m), "P,Q,R") for m in (model, model.select(["one"])))
 
     def chances(network):
         return mln.marginals(network).probabilities

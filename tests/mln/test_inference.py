@@ -59,15 +59,16 @@ def test_impossible_models_are_refused_by_every_method():
 
 
 def test_belief_propagation_is_exact_on_a_tree(ask):
-    model = """n = {1, ..., 6}
+    model = """n = {1, ..., 7}
         c = {A, B, C}
         Is(n, c!)
         On(n)
         1.3 Is(x, A) v Is(x, B) v On(x)
         -0.7 Is(x, A)
         -0.4 On(x) ^ x > 2
-        ATMOST 2 x On(x) ^ x < 5.
-        0.9 ATLEAST 2 x On(x) ^ x > 3"""
+        EXACTLY 2 x On(x) ^ x < 5.
+        1.5 On(6) <=> On(7)
+        0.9 ATLEAST 2 x On(x) ^ x > 3 ^ x < 7"""
     exact, found = (ask(model, "", "Is,On").marginals(method=m) for m in ("exact", "bp"))
     assert found.probabilities() == pytest.approx(exact.probabilities(), abs=1e-6)
     assert found.result.converged
@@ -160,3 +161,8 @@ def test_soft_evidence_is_a_prior_in_tuffy_and_a_posterior_in_pracmln(ask):
     assert prior["Aa(X)"] == pytest.approx(true / (true + 0.3))
     with pytest.raises(mln.ContradictionError, match="no distribution"):
         ask("Aa(t)\nBb(t)\n!Aa(x) v Bb(x).", evidence, "Aa", "pracmln").marginals()
+
+
+def test_soft_evidence_on_a_functional_argument(ask):
+    found = ask("t = {A, B, C}\nIs(t!)", "0.5 Is(A)", "Is", "pracmln").marginals().probabilities()
+    assert list(found.values()) == pytest.approx([0.5, 0.25, 0.25], abs=1e-6)

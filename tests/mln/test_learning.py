@@ -139,7 +139,7 @@ def test_a_learned_model_keeps_fixed_and_hard_formulas_and_reads_back(name):
 def test_generative_learning_fits_every_predicate():
     model = mln.parse_model("t = {1, ..., 10}\nP(t)\nQ(t)")
     database = mln.Database(model).add("P", [1, 2]).add("Q", range(1, 8))
-    learned = mln.learn(mln.with_unit_clauses(model, "PQ"), [database])
+    learned = mln.learn(mln.with_unit_clauses(model, "P,Q"), [database])
     assert [r.weight for r in learned.rules] == pytest.approx(np.log([2 / 8, 7 / 3]), abs=0.02)
 
 

@@ -152,3 +152,16 @@ def test_search_is_within_a_thousandth_of_the_optimum(run, models, tmp_path, met
     folder = models / "smokers-synthetic"
     cost = full_cost(mln.read_model(folder / "smokers.mln"), [folder / data], tmp_path / "result")
     assert optimum - 1e-6 <= cost <= optimum * 1.001
+
+
+@pytest.mark.parametrize(
+    ("line", "reference"),
+    [
+        ("alchemy-voting -i reference/voting.disc.mln -e voting-test.db -q Democrat", "voting"),
+        ("alchemy-traffic -i reference/traffic.gen.mln -e traffic-test.db -q State", "traffic"),
+    ],
+)
+def test_the_most_probable_world_is_alchemy_s(run, models, line, reference):
+    result = (models / line.split()[0] / "reference" / f"{reference}.map.result").read_text()
+    true = [atom for atom, value in map(str.split, result.splitlines()) if value == "1"]
+    assert sorted(run(line)[1].split()) == sorted(true)

@@ -69,7 +69,8 @@ def test_unique_gives_one_weight_to_each_unordered_pair(ask):
         ("alchemy", "U(u)\n1 P(x) v U(x)", "5: the variable x is used with two types, t and u"),
         ("alchemy", "1 P(x) v y = x", "4: the variable y has no type"),
         ("alchemy", "1 P(x).", "4: a formula is either hard"),
-        ("alchemy", "1e999 P(x)", "4: a weight must be finite"),
+        ("alchemy", "1e999 P(x)", "4: a weight is at most"),
+        ("alchemy", "2P(x)", "4: 2P cannot name a predicate; put a space after a weight"),
         ("alchemy", "/* 1 P(x)", r"4: this /\* comment is never closed"),
         ("alchemy", "1 " + "(" * 5000 + "P(x)" + ")" * 5000, "4: .*nested more than 50"),
         ("alchemy", "1 " + "!" * 5000 + "P(x)", "4: .*nested more than 50"),
@@ -192,3 +193,20 @@ def test_damaged_input_gives_only_clean_errors():
         except mln.MlnError as error:
             outcomes.add(type(error))
     assert outcomes >= {None, mln.ParseError, mln.MlnError}
+
+
+def test_a_learned_pracmln_file_keeps_its_lower_case_constants(ask):
+    model = mln.parse_model("Is(t)\n0 Is(+?x)", "pracmln")
+    learned = mln.learn(model, [mln.parse_evidence(model, "Is(a)\n!Is(b)")], "Is")
+    text = mln.format_model(learned)
+    found = ask(text, "", "Is", "pracmln").marginals().probabilities()
+    assert found["Is(a)"] > 0.7 > 0.3 > found["Is(b)"]
+    assert list(ask(text, "", "Is(b)", "pracmln").marginals().probabilities()) == ["Is(b)"]
+
+
+def test_a_string_is_not_taken_for_a_list_of_letters(smokers):
+    assert list(mln.ground(smokers.model, smokers.evidence, "Cancer").tables) == ["Cancer"]
+    with pytest.raises(mln.MlnError, match="a list of constants"):
+        smokers.evidence.add_constants("person", "Dana")
+    with pytest.raises(mln.MlnError, match="did you mean person"):
+        smokers.evidence.add_constants("persons", ["Dana"])
