@@ -52,10 +52,10 @@ def loans(mentions: Sequence[Named], text: str) -> dict[str, dict[int, Match]]:
     }
     lending = {key: words[key] for key, genes in lenders.items() if genes}
     for key, is_known in {each.key: bool(each.sure_candidates) for each in mentions}.items():
-        for likeness, other in sorted(_alike(key, words[key], is_known, lending), reverse=True):
+        for likeness, name in sorted(_alike(key, words[key], is_known, lending), reverse=True):
             if len(lent[key]) >= _MOST_LOANS:
                 break
-            for gene in sorted(lenders[other]):
+            for gene in sorted(lenders[name]):
                 lent[key].setdefault(gene, Match(gene, BORROWED, "alias", likeness))
     return lent
 

@@ -8,7 +8,7 @@ Mentions of mouse genes then teach what a gene's name looks like, and are not co
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from math import exp, log
@@ -22,27 +22,35 @@ from biodata.errors import InputError, unknown
 from gn.evidence import PREDICATES, Context
 from gn.evidence.context import Shared
 from gn.evidence.scores import SCORE_PREDICATES
+from gn.evidence.species import stated_organisms
 from gn.formula_sets import DECLARATIONS
 from gn.knowledge import Knowledge
 from gn.mentions import Article, LocalScores
 from gn.storage import read_arrays, write_arrays
 
 GENE_MODEL, HUMAN_MODEL, OTHER_MODEL = "gene", "human", "other"
+ALONE = " alone"
+"""Ends the names of the models that do not hear the article's other mentions."""
 BIAS = "Bias"
 """The name under which a model keeps its constant term."""
 
 _FORMAT = "genelogic local scores 1"
 _RIVALS = "all candidates"
+# Heard alone, a mention has next to no reason to take a candidate that another one lent it.
+_LENT = -4.0
 # The network is spared the names that no use makes this likely to be one gene.
 LEAST_CHANCE = 0.02
+SURE = 0.97
 
 Feature = tuple[int | None, str, float]
 """A candidate gene, or None for the mention as a whole; a trait; and its value."""
+Group = tuple[Sequence[int], list[Feature]]
+Groups = Callable[[str], list[Group]]
 Table = Mapping[str, Mapping[str, float]]
 """Weights by predicate and trait."""
 
 
-def features(context: Context, name: str) -> Iterator[tuple[Sequence[int], list[Feature]]]:
+def features(context: Context, name: str) -> Iterator[Group]:
     """A predicate's atoms, in groups of mentions that have the same ones."""
     has_gene, has_trait, is_real = layout(name)
     found = PREDICATES[name.lower()](context)
@@ -97,44 +105,56 @@ class LocalScorer:
         if not self.models:
             return article
         context = Context(article, knowledge, 0, 0, pmid)
-        judged, species = self._genes(context), self.species(context)
+        groups = _kept_features(context)
+        judged, alone = (self._genes(context, groups, GENE_MODEL + end) for end in ("", ALONE))
+        human, human_alone = (
+            self._species(context, groups, HUMAN_MODEL + end) for end in ("", ALONE)
+        )
         worthwhile = {
             key
             for key, uses in context.with_twin.items()
             if any(judged[x][1] >= LEAST_CHANCE for x in uses)
         }
-        scored = {
-            id(mention): replace(
-                mention,
-                scores=LocalScores(*judged[x], *species[x]),
-                is_ruled_out=mention.key not in worthwhile,
-            )
-            for x, mention in context.mentions.items()
-        }
+        scored = {}
+        for x, mention in context.mentions.items():
+            own = LocalScores(*alone[x], human_alone[x])
+            scores = LocalScores(*judged[x], human[x], own)
+            is_ruled_out = mention.key not in worthwhile
+            scored[id(mention)] = replace(mention, scores=scores, is_ruled_out=is_ruled_out)
         return replace(article, mentions=tuple(scored.get(id(m), m) for m in article.mentions))
 
-    def species(self, context: Context) -> dict[int, tuple[float, float]]:
-        """For each mention, if it is a gene: the chances that it is human, and that it is other."""
-        human, other = self.models[HUMAN_MODEL], self.models[OTHER_MODEL]
-        totals = {x: [human[BIAS][""], other[BIAS][""]] for x in context.mentions}
-        for name in sorted(human.keys() - {BIAS}):
-            for mentions, found in features(context, name):
-                for index, weights in enumerate((human[name], other[name])):
-                    amount = sum([weights.get(trait, 0) * value for _, trait, value in found])
-                    for x in mentions:
-                        totals[x][index] += amount
-        return {x: (_logistic(first), _logistic(second)) for x, (first, second) in totals.items()}
+    def other_species(self, context: Context) -> dict[int, float]:
+        """For each mention, the chance that it is not only human, if it is a gene."""
+        return self._species(context, _kept_features(context), OTHER_MODEL)
 
-    def _genes(self, context: Context) -> dict[int, tuple[dict[int, dict[str, float]], float]]:
+    def _species(self, context: Context, groups: Groups, model: str) -> dict[int, float]:
+        table = self.models[model]
+        totals = dict.fromkeys(context.mentions, table[BIAS][""])
+        for name in sorted(table.keys() - {BIAS}):
+            weights = table[name]
+            for mentions, found in groups(name):
+                amount = sum([weights.get(trait, 0) * value for _, trait, value in found])
+                for x in mentions:
+                    totals[x] += amount
+        chances = {x: _logistic(total) for x, total in totals.items()}
+        # What the text says outright is not left to the article's other cues.
+        for x, chance in chances.items() if model != OTHER_MODEL else ():
+            if stated := {each.value for each in stated_organisms(context, x)}:
+                chances[x] = max(chance, SURE) if "human" in stated else min(chance, 1 - SURE)
+        return chances
+
+    def _genes(
+        self, context: Context, groups: Groups, model: str
+    ) -> dict[int, tuple[dict[int, dict[str, float]], float]]:
         """What each predicate adds to each candidate, and the chance that any one is meant."""
-        table = self.models[GENE_MODEL]
+        table = self.models[model]
         common = dict.fromkeys(context.mentions, table[BIAS][""])
         parts: dict[int, dict[int, dict[str, float]]] = {
             x: {gene: {} for gene in each.candidates} for x, each in context.mentions.items()
         }
         for name in sorted(table.keys() - {BIAS}):
             weights = table[name]
-            for mentions, found in features(context, name):
+            for mentions, found in groups(name):
                 amounts: dict[int | None, float] = {}
                 for gene, trait, value in found:
                     amounts[gene] = amounts.get(gene, 0) + weights.get(trait, 0) * value
@@ -146,6 +166,9 @@ class LocalScorer:
                             parts[x][gene][name] = amount
         judged = {}
         for x, by_gene in parts.items():
+            if model.endswith(ALONE):
+                lent = filter(context.mentions[x].is_lent, list(by_gene))
+                by_gene |= {gene: {"lent by another name": _LENT} for gene in lent}
             total = _log_sum_exp([sum(each.values()) for each in by_gene.values()])
             for each in by_gene.values():
                 each[_RIVALS] = -total
@@ -172,6 +195,11 @@ class LocalScorer:
 
 
 NO_SCORER = LocalScorer({})
+
+
+def _kept_features(context: Context) -> Groups:
+    """Several models read each predicate."""
+    return cache(lambda name: list(features(context, name)))
 
 
 def _logistic(value: float) -> float:

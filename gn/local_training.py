@@ -1,8 +1,8 @@
 """Fits the local scores, and gives each training article those of a model that has not seen it."""
 
 from array import array
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Self
 from zlib import crc32
 
@@ -16,6 +16,7 @@ from gn.evidence import Context
 from gn.evidence.scores import SCORE_PREDICATES
 from gn.knowledge import Knowledge
 from gn.local_scores import (
+    ALONE,
     BIAS,
     GENE_MODEL,
     HUMAN_MODEL,
@@ -31,7 +32,8 @@ from gn.network import observed_predicates, without_cycle_collection
 from gn.scoring import is_human
 from gn.settings import LocalSettings
 
-Floats, Mask = NDArray[np.float64], NDArray[np.bool_]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 
 _ITERATIONS, _DECIMALS = 80, 4
 # The uses of a name, and for the species the genes of an article, are far from independent.
@@ -39,9 +41,9 @@ _NAME_DISCOUNT, _ARTICLE_DISCOUNT = 0.25, 0.75
 
 
 def check_local_settings(settings: LocalSettings, formulas: mln.Model) -> None:
-    for name in settings.gene:
+    for name in settings.gene + settings.gene_discourse:
         layout(name)
-    for name in settings.species:
+    for name in settings.species + settings.species_discourse:
         if layout(name)[0]:
             raise InputError(f"{name} is about a candidate, so it cannot tell a mention's species")
     needed = SCORE_PREDICATES.intersection(observed_predicates(formulas))
@@ -58,7 +60,7 @@ def with_local_scores(
         return NO_SCORER, list(articles)
     examples = _Examples(articles[:training], knowledge, settings)
     part = np.array([crc32(each.document.id.encode()) % settings.folds for each in articles])
-    whole = examples.fit(np.ones(training, bool))
+    whole = examples.fit(np.ones(training, bool), with_other=True)
     others = [examples.fit(part[:training] != fold) for fold in range(settings.folds)]
     return whole, [
         (others[part[index]] if index < training else whole)(each, knowledge, each.document.pmid)
@@ -94,6 +96,11 @@ class _Design:
         matrix = sparse.csr_array((values, (rows, places)), (count + len(row_of), len(columns)))
         return cls(list(columns), matrix[:count], matrix[count:])
 
+    def without(self, predicates: Collection[str]) -> Self:
+        kept = [n for n, (name, _) in enumerate(self.columns) if name not in predicates]
+        matrices = (each[:, kept] for each in (self.of_mentions, self.of_candidates))
+        return type(self)([self.columns[n] for n in kept], *matrices)
+
     def table(self, weights: Floats) -> Table:
         table: dict[str, dict[str, float]] = {}
         for (name, trait), weight in zip(
@@ -115,8 +122,8 @@ class _Examples:
             contexts.append(Context(article, knowledge, count, 0, article.document.pmid))
             count += len(contexts[-1].mentions)
         self.settings = settings
-        self.genes = _Design.of(contexts, settings.gene)
-        self.species = _Design.of(contexts, settings.species)
+        self.genes = _Design.of(contexts, settings.gene + settings.gene_discourse)
+        self.species = _Design.of(contexts, settings.species + settings.species_discourse)
         kb, mentions, candidates = knowledge.kb, [], []
         for index, context in enumerate(contexts):
             for x, mention in context.mentions.items():
@@ -126,31 +133,39 @@ class _Examples:
                 right = human or (mention.sure_candidates if ids else ())
                 uses = len(context.by_name[mention.key])
                 mentions.append((index, bool(human), ids != human, bool(right or not ids), uses))
-                candidates += [(x, gene in right) for gene in mention.candidates]
+                candidates += [
+                    (x, gene in right, mention.is_lent(gene)) for gene in mention.candidates
+                ]
         self.article, self.is_human, self.is_other, self.is_answered, self.uses = (
             np.array(mentions, np.intp).reshape(-1, 5).T
         )
-        self.owner, self.is_right = np.array(candidates, np.intp).reshape(-1, 2).T
+        self.owner, self.is_right, self.is_lent = np.array(candidates, np.intp).reshape(-1, 3).T
 
-    def fit(self, articles: Mask) -> LocalScorer:
-        chosen, settings = articles[self.article], self.settings
+    def fit(self, articles: Mask, with_other: bool = False) -> LocalScorer:
+        chosen, settings, models = articles[self.article], self.settings, {}
         importance = chosen * self.is_answered * self.uses.astype(float) ** -_NAME_DISCOUNT
-        weights = fit_choices(self.genes, self.owner, self.is_right, importance, settings.gene_l2)
-        models = {GENE_MODEL: self.genes.table(weights)}
+        for end, left_out in ("", ()), (ALONE, settings.gene_discourse):
+            design, rows = self.genes.without(left_out), (self.is_lent == 0) | (end != ALONE)
+            design = replace(design, of_candidates=design.of_candidates[rows])
+            choices = self.owner[rows], self.is_right[rows]
+            weights = fit_choices(design, *choices, importance, settings.gene_l2)
+            models[GENE_MODEL + end] = design.table(weights)
 
         is_gene = self.is_human | self.is_other
         genes_in_article = np.bincount(self.article, is_gene).clip(1)[self.article]
         importance = chosen * is_gene * (genes_in_article / 10) ** -_ARTICLE_DISCOUNT
-        # A yes or no is a choice with one candidate, which has no features of its own.
-        yes_or_no = _Design(
-            self.species.columns,
-            self.species.of_mentions,
-            sparse.csr_array(self.species.of_mentions.shape),
-        )
-        for name, answers in (HUMAN_MODEL, self.is_human), (OTHER_MODEL, self.is_other):
+        questions = [
+            (HUMAN_MODEL, self.is_human, ()),
+            (HUMAN_MODEL + ALONE, self.is_human, settings.species_discourse),
+            *([(OTHER_MODEL, self.is_other, ())] if with_other else []),
+        ]
+        for name, answers, left_out in questions:
+            # A yes or no is a choice with one candidate, which has no features of its own.
+            design = self.species.without(left_out)
+            design = replace(design, of_candidates=sparse.csr_array(design.of_mentions.shape))
             each = np.arange(len(answers))
-            weights = fit_choices(yes_or_no, each, answers, importance, settings.species_l2)
-            models[name] = self.species.table(weights)
+            weights = fit_choices(design, each, answers, importance, settings.species_l2)
+            models[name] = design.table(weights)
         return LocalScorer(models)
 
 

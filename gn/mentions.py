@@ -13,7 +13,7 @@ from biodata.text import Span
 from gn.composites import split_composite
 from gn.lending import loans
 from gn.lexicon import PrefixTree
-from gn.mapping import WIDER, Mapper, Match
+from gn.mapping import APPOSED, BORROWED, WIDER, Mapper, Match
 from gn.names import NameIndex
 from gn.settings import MentionSettings
 from gn.spans import (
@@ -43,11 +43,15 @@ class LocalScores:
     """The chance that the mention names one of the candidates, or an ortholog of it."""
     organism: float
     """If so, the chance that it is the gene of the candidates' organism."""
-    other_organism: float
+    alone: "LocalScores | None" = None
+    """The scores without the evidence of the article's other mentions, if that was used."""
+
+    def log_share(self, gene: int) -> float:
+        return sum(self.parts[gene].values())
 
     @property
     def favourite(self) -> int:
-        return max(self.parts, key=lambda gene: sum(self.parts[gene].values()))
+        return max(self.parts, key=self.log_share)
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,10 @@ class Mention:
             if gene not in (self.sure_candidates if match.how == WIDER else self.candidates)
         }
         return replace(self, matches={**self.matches, **new}) if new else self
+
+    def is_lent(self, gene: int) -> bool:
+        """Whether only another of the article's mentions makes this a candidate."""
+        return gene in self.matches and self.matches[gene].how in (APPOSED, BORROWED)
 
     def span_of(self, gene: int) -> Span:
         """The text that names a candidate."""

@@ -16,9 +16,9 @@ from biodata.errors import InputError
 from biodata.kb import KnowledgeBase
 from gn.cues import ORGANISMS, OTHER_ORGANISM, TAXON_CUES, VIRUS
 from gn.evidence import Context
-from gn.evidence.species import organisms_before
+from gn.evidence.species import stated_organisms
 from gn.knowledge import CELL_LINE, SPECIES, Entity, Knowledge
-from gn.local_scores import LEAST_CHANCE, LocalScorer
+from gn.local_scores import LEAST_CHANCE, SURE, LocalScorer
 from gn.mapping import Match
 from gn.mentions import Article, LocalScores, Mention
 from gn.spelling import fold, loose_key
@@ -28,7 +28,6 @@ _PREFIX = re.compile(r"^(?:[a-z]|[A-Z][a-z]|[DX])-?(?=[A-Z])")
 _IN_TITLE, _IN_SENTENCE = 2, 4
 _UNNAMED = {"mouse": 0.3, OTHER_ORGANISM: 0.1}
 _NOT_OTHER = ("human", "mammal", VIRUS)
-_SURE = 0.95
 
 Species = str | Collection[int]
 """`human`, `all`, or NCBI taxonomy IDs, which may also be written `9606,10090`."""
@@ -62,22 +61,24 @@ class Organism:
     def reading(self, article: Article, human: Knowledge, scorer: LocalScorer) -> Article:
         """A scored article, with this organism's candidates and scores in place of the human."""
         chances = [self._chances(mention, human.kb) for mention in article.mentions]
+        if not any(chances):
+            return replace(article, mentions=())
         mentions = [
             replace(m, matches=self._matches(m, by_gene), twin_matches={}, is_ruled_out=False)
             for m, by_gene in zip(article.mentions, chances, strict=True)
         ]
         context = Context(replace(article, mentions=tuple(mentions)), human, 0, 0, None)
-        species, shares = scorer.species(context), self._shares(context)
+        other, shares = scorer.other_species(context), self._shares(context)
         linkable = (place for place, by_gene in enumerate(chances) if by_gene)
         for x, place in enumerate(linkable):
-            total, other = sum(chances[place].values()), species[x][1]
+            total = sum(chances[place].values())
             parts = {gene: {"name": log(p / total)} for gene, p in chances[place].items()}
-            named = organisms_before(context, x)
+            named = stated_organisms(context, x)
             if any(self._is_named_by(entity, context) for entity in named):
-                organism = _SURE
+                organism = SURE
             else:
-                organism = other * shares[x] * (1 - _SURE if named else 1)
-            scores = LocalScores(parts, total, organism, other)
+                organism = other[x] * shares[x] * (1 - SURE if named else 1)
+            scores = LocalScores(parts, total, organism)
             mentions[place] = replace(mentions[place], scores=scores)
         return replace(article, mentions=tuple(mentions))
 
@@ -87,10 +88,10 @@ class Organism:
         belief = mention.gene_probability
         if scores := mention.scores:
             belief = max(belief * (0.5 if mention.sure_candidates else 1), scores.gene)
-            for gene, parts in scores.parts.items():
+            for gene in scores.parts:
                 for namesake, kind in self._named(human[gene].symbol).items():
                     if kind == "symbol":
-                        chances[namesake] += scores.gene * exp(sum(parts.values()))
+                        chances[namesake] += scores.gene * exp(scores.log_share(gene))
         rest = max(belief - sum(chances.values()), 0)
         names = (mention.name, mention.twin, _PREFIX.sub("", mention.name))
         fits: Counter[int] = Counter()

@@ -52,15 +52,18 @@ class LocalSettings:
 
     gene: tuple[str, ...] = ()
     species: tuple[str, ...] = ()
-    gene_l2: float = 1.5
+    gene_discourse: tuple[str, ...] = ()
+    species_discourse: tuple[str, ...] = ()
+    """Evidence from the article's other mentions, which only the `discourse` formulas hear."""
+    gene_l2: float = 2.0
     species_l2: float = 4.0
     folds: int = 5
     """The network learns from scores given by models that have not seen those articles."""
 
     def __post_init__(self) -> None:
         _require_at_least(self, gene_l2=0.001, species_l2=0.001, folds=2)
-        if self.species and not self.gene:
-            raise InputError("local scores for the species need predicates for the gene as well")
+        if (self.species or self.gene_discourse or self.species_discourse) and not self.gene:
+            raise InputError("local scores need predicates in `local.gene` as well")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -124,9 +127,12 @@ BEST = Settings(
             *("Beside", "AlsoNames", "TaggedMatch", "Generality"),
         ),
         species=("SpeciesCue", "SpeciesCount", "SpeciesNearby", "Vocabulary", "Spelled"),
+        gene_discourse=("TaggerBelief", "NameUse", "NameContext"),
+        species_discourse=("SpeciesOfOthers",),
     ),
     formulas=BEST_SETS,
     learner="likelihood",
-    learner_options={"l2": 5.0, "iterations": 40},
-    threshold=0.4,
+    # A strong prior: the local scores are probabilities already, and tight ties spread mistakes.
+    learner_options={"l2": 300.0, "iterations": 25},
+    threshold=0.36,
 )

@@ -21,7 +21,7 @@ _UNKNOWN_NAME = 10
 _WORDS_TO_WIDEN = 4
 _LEAST_TO_WIDEN = 0.004
 _ITEM = r"-?(?:[A-Z]?\d{1,3}[A-Za-z]?|[A-Z]|[IVX]+|alpha|beta|gamma|delta|epsilon|zeta|[α-ω])\d?"
-_MORE_ITEMS = re.compile(rf"(?:(?:,? and |,? or |, ?|/){_ITEM}(?![\w%]|[.-]\w))+")
+_MORE_ITEMS = re.compile(rf"(?:(?:,? and |,? or |, ?|/){_ITEM}(?![\w%]|[.‐‑–-]\w))+")
 
 Tagged = tuple[int, int, str]
 """First token, token after the last, and origin."""

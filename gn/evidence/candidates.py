@@ -150,10 +150,7 @@ def described(context: Context) -> Rows:
         )
         return max(shares, default=0) * 2
 
-    def synonyms(mention: Mention, gene: int) -> float:
-        return log1p(len(context.names_of[gene] - {mention.key, fold(mention.twin)}))
-
-    measures = {"function": function, "name": name, "long_form": long_form, "synonyms": synonyms}
+    measures = {"function": function, "name": name, "long_form": long_form}
     return _measured(context, measures)
 
 

@@ -145,8 +145,12 @@ class Context:
 
     def entities_between(self, start: int, end: int) -> list[Entity]:
         """Those that start in this stretch of text."""
-        first, last = (bisect_left(self.entities, at, key=lambda e: e.start) for at in (start, end))
-        return self.entities[first:last]
+        starts = self._entity_starts
+        return self.entities[bisect_left(starts, start) : bisect_left(starts, end)]
+
+    @cached_property
+    def _entity_starts(self) -> list[int]:
+        return [entity.start for entity in self.entities]
 
     @cached_property
     def entities_beside(self) -> dict[int, list[Entity]]:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter
+from functools import lru_cache
 from math import log1p
 from statistics import fmean
 
@@ -10,7 +11,7 @@ from gn.evidence.context import Context, Rows, Shared, predicate
 from gn.mapping import BORROWED
 from gn.mentions import Mention
 from gn.names import NameIndex
-from gn.spelling import fold, shape, terms
+from gn.spelling import CACHED_WORDS, fold, shape, terms
 
 _MEMBER_ENDING = re.compile(r"\d{1,2}[a-z]?\d?|[a-h]\d?|alpha|beta|gamma")
 _MOST_MEMBERS = 60
@@ -18,21 +19,16 @@ _MOST_MEMBERS = 60
 
 @predicate
 def name_use(context: Context) -> Rows:
-    """The words around the uses of a name, where they are, and the article's longer names."""
-    tokens, mentions = context.article.tokens, context.mentions
+    """How the uses of a name were tagged, where they are, and the article's longer names."""
+    mentions = context.mentions
     title_end = context.article.document.sections[0].end if mentions else 0
     keys = {*context.by_name, *(each.key for each in context.article.mentions)}
     groups = []
     for key, uses in context.by_name.items():
         group = context.with_twin[key]
-        seen: Counter[str] = Counter()
-        for x in group:
-            first, last = context.tokens_of[x].start, context.tokens_of[x].stop
-            seen[f"after {''.join(tokens.words[last : last + 1]).lower()}"] += 1
-            seen[f"before {''.join(tokens.words[max(first - 1, 0) : first]).lower()}"] += 1
-            seen[f"tagged {mentions[x].origin}"] += 1
-        values = {label: (count / len(group)) ** 0.5 / 2 for label, count in seen.items()}
-        members = sum(_is_member(other, key) for other in keys)
+        origins = Counter(mentions[x].origin for x in group)
+        values = {f"tagged {origin}": count / len(group) for origin, count in origins.items()}
+        members = sum(_is_member(other, key) for other in keys if other.startswith(key))
         values |= {
             "in title": float(mentions[min(group)].start < title_end),
             "once": float(len(group) == 1),
@@ -44,6 +40,24 @@ def name_use(context: Context) -> Rows:
             "mean other": fmean(mentions[x].other_probability for x in group),
         }
         groups.append((uses, [row for row in values.items() if row[1]]))
+    return Shared(groups)
+
+
+@predicate
+def name_context(context: Context) -> Rows:
+    """The words on each side of all the uses of a name."""
+    tokens, groups = context.article.tokens, []
+    sides = {
+        x: (
+            f"before {''.join(tokens.words[max(inside.start - 1, 0) : inside.start]).lower()}",
+            f"after {''.join(tokens.words[inside.stop : inside.stop + 1]).lower()}",
+        )
+        for x, inside in context.tokens_of.items()
+    }
+    for key, uses in context.by_name.items():
+        group = context.with_twin[key]
+        seen = Counter(word for x in group for word in sides[x])
+        groups.append((uses, [(word, (n / len(group)) ** 0.5 / 2) for word, n in seen.items()]))
     return Shared(groups)
 
 
@@ -72,6 +86,7 @@ def generality(context: Context) -> Rows:
     return context.each_name(describe)
 
 
+@lru_cache(CACHED_WORDS)
 def _members(names: NameIndex, stem: str) -> int:
     """The number of genes whose name is this one with a number or a letter."""
     keys = names.folded.keys
@@ -80,6 +95,7 @@ def _members(names: NameIndex, stem: str) -> int:
     return len({int(names.genes[names.folded[key][0]]) for key in longer})
 
 
+@lru_cache(CACHED_WORDS)
 def _fitted(names: NameIndex, name: str) -> int:
     """The number of genes that have a name with all of these words."""
     rows, *others = sorted((names.by_term[term] for term in terms(name) or [""]), key=len)

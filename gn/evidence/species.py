@@ -57,14 +57,12 @@ def _cues(article: str, sentence: str, elsewhere: str, adjacent: str, case: str)
 
 @predicate
 def species_count(context: Context) -> Rows:
-    """How often the article names each organism, and how its other genes are capitalised."""
+    """How often the article names each organism."""
     counts = Counter(e.value for e in context.entities if e.kind in (SPECIES, CELL_LINE))
     values = {organism: log1p(count) for organism, count in counts.items()}
     named = _organisms(context.entities)
     if named:
         values["human share"] = 2 * named.count(_HUMAN) / len(named) - 1
-    cases = Counter(_casing(context.mentions[uses[0]]) for uses in context.by_name.values())
-    values |= {f"case {case}": count / (cases.total() + 1) for case, count in cases.items()}
     return Shared([(list(context.mentions), list(values.items()))])
 
 
@@ -128,7 +126,7 @@ def species_nearby(context: Context) -> Rows:
     if not context.mentions:
         return ()
     document, mentions = context.article.document, context.mentions
-    hints = [e for e in context.entities if e.kind in (SPECIES, CELL_LINE) and e.value != VIRUS]
+    hints = _hints(context)
     whole: dict[str, int] = defaultdict(int)
     for place, hint in enumerate(hints):
         word = document.text[hint.start : hint.end].lower()
@@ -137,13 +135,34 @@ def species_nearby(context: Context) -> Rows:
         whole[f"first {_group(hint.value)}"] |= place == 0
         whole[f"last {_group(hint.value)}"] |= place == len(hints) - 1
     whole |= dict.fromkeys((f"entity {entity.kind}" for entity in context.entities), 1)
-    whole |= dict.fromkeys(
-        (f"some {_casing(m)}" for m in mentions.values() if m.sure_candidates), 1
-    )
-    near = {x: _cues_near(context, x, hints) for x in mentions}
+    near = _cues_by_mention(context)
     groups = [(list(mentions), [(cue, count / 2) for cue, count in whole.items() if count])]
     groups += [([x], [(cue, 1.0) for cue in cues]) for x, cues in near.items()]
     return Shared(groups)
+
+
+@predicate
+def species_of_others(context: Context) -> Rows:
+    """The cues beside all the uses of a name, and how the article's genes are capitalised."""
+    mentions, near = context.mentions, _cues_by_mention(context)
+    cases = Counter(_casing(mentions[uses[0]]) for uses in context.by_name.values())
+    whole = {f"case {case}": count / (cases.total() + 1) for case, count in cases.items()}
+    whole |= {f"some {_casing(each)}": 0.5 for each in mentions.values() if each.sure_candidates}
+    groups = [(list(mentions), list(whole.items()))]
+    for key, uses in context.by_name.items():
+        group = context.with_twin[key]
+        pooled = Counter(cue for x in group for cue in near[x]).items()
+        groups.append((uses, [(f"uses {cue}", (n / len(group)) ** 0.5) for cue, n in pooled]))
+    return Shared(groups)
+
+
+def _hints(context: Context) -> list[Entity]:
+    return [e for e in context.entities if e.kind in (SPECIES, CELL_LINE) and e.value != VIRUS]
+
+
+def _cues_by_mention(context: Context) -> dict[int, list[str]]:
+    hints = _hints(context)
+    return {x: _cues_near(context, x, hints) for x in context.mentions}
 
 
 def _cues_near(context: Context, x: int, hints: list[Entity]) -> list[str]:
@@ -184,6 +203,13 @@ def organisms_before(context: Context, x: int) -> list[Entity]:
             organisms.append(entity)
             edge = entity.start
     return organisms
+
+
+def stated_organisms(context: Context, x: int) -> list[Entity]:
+    """Those that the text gives as a mention's own, with no word between them and it."""
+    named = organisms_before(context, x)
+    is_stated = bool(named) and context.mentions[x].start - named[0].end <= 1
+    return [each for each in named if is_stated and each.value not in (VIRUS, "mammal")]
 
 
 def _how(match: Match) -> str:

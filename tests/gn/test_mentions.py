@@ -66,3 +66,25 @@ def test_a_shortened_name_borrows_from_the_fuller_one(find):
     tagged.append("adenomatous polyposis coli")
     assert find(text, tagged, partial_matches=0)[0][2] == ()
     assert find(text, tagged, partial_matches=0, borrow=True)[0][2] == (324,)
+
+
+def test_a_list_may_go_on_past_the_tagged_span(find):
+    found = find("Both SMAD1 and 5 rose.", ["SMAD1"], split_composites=True)
+    assert [genes for *_, genes in found] == [(4086,), (4090,)]
+    assert len(find("SMAD1 and 5-fold more.", ["SMAD1"], split_composites=True)) == 1
+
+
+def test_a_span_is_looked_up_with_the_words_around_it(find):
+    text, tagged = "The tumor necrosis factor rose.", ["necrosis"]
+    assert find(text, tagged, partial_matches=0)[0][2] == ()
+    assert find(text, tagged, partial_matches=0, widen=True)[0][2] == (7124,)
+
+
+def test_a_defined_short_form_replaces_its_fragment(find):
+    text = "The tumor necrosis factor (Tu-NeF) rose."
+    found = find(text, ["tumor necrosis factor", "NeF"], widen=True)
+    assert found[1] == ("Tu-NeF", "Doubtful", (7124,))
+
+
+def test_a_new_name_borrows_from_the_one_that_it_renames(find):
+    assert find("XYZ1, also known as MDM2, rose.", ["XYZ1", "MDM2"], borrow=True)[0][2] == (4193,)

@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 import pytest
@@ -126,7 +126,7 @@ def test_every_declared_predicate_is_listed_and_used():
     declared = {name for name in formulas.predicates if name not in gn.network.HIDDEN}
     assert {name.lower() for name in declared} == set(PREDICATES)
     text = mln.format_model(formulas, declarations=False)
-    local = {*gn.BEST.local.gene, *gn.BEST.local.species}
+    local = {name for each in astuple(gn.BEST.local) if isinstance(each, tuple) for name in each}
     assert all(f"{name}(" in text for name in declared - local)
 
 

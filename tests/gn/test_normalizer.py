@@ -98,7 +98,7 @@ def test_a_formula_added_to_a_model_needs_a_weight(folder, demo):
     file = folder / "formulas" / "local.mln"
     trained_text = file.read_text()
     file.write_text(trained_text + "!HumanGene(x)\n")
-    with pytest.raises(mln.MlnError, match=r"local.mln:8.*was not trained"):
+    with pytest.raises(mln.MlnError, match=r"local.mln:9.*was not trained"):
         gn.Normalizer.load(folder)
     file.write_text(trained_text + "1000 !HumanGene(x)\n")
     assert not any(document.annotations for document in gn.Normalizer.load(folder)(demo))
