@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import gn
-from biodata.corpora import load_corpora, load_corpus
+from biodata.corpora import load_corpus, merge_corpora
 from biodata.document import Annotation, Document
 from biodata.files import data_file, read_lines
 from biodata.kb import KnowledgeBase
@@ -49,10 +49,14 @@ def cross_validated(predictions: Path) -> None:
             for each in record["links"]
         ]
     kb = KnowledgeBase.load()
-    for names in (TRAINING, *([name] for name in TRAINING)):
-        gold = [document for document in load_corpora(names) if document.id in links]
+    # An abstract that two corpora share was trained and scored with the first one's annotations.
+    parts: dict[str, list[Document]] = {}
+    for name in TRAINING:
+        earlier = {document.id for part in parts.values() for document in part}
+        parts[name] = [each for each in load_corpus(name, without=earlier) if each.id in links]
+    for name, gold in {"all": merge_corpora(parts.values()), **parts}.items():
         linked = [document.with_annotations(links[document.id]) for document in gold]
-        print(f"{' + '.join(names)}: {_summary(gold, linked, kb)}")
+        print(f"{name}: {_summary(gold, linked, kb)}")
 
 
 def abbreviations() -> None:

@@ -38,7 +38,7 @@ def test_the_packaged_model_is_the_one_that_the_sources_describe(packaged):
 
 def test_the_packaged_model_keeps_its_accuracy(data_folder, packaged):
     gold = load_corpus("gn-test")
-    assert gn.score(gold, packaged(gold), packaged.knowledge.kb).instance.f >= 0.76
+    assert gn.score(gold, packaged(gold), packaged.knowledge.kb).instance.f >= 0.82
 
 
 def test_training_learns_the_corpus(trained, demo, kb):
