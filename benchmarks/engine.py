@@ -154,7 +154,7 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; default: all")
     parser.add_argument("--alchemy", type=Path, required=True, metavar="FOLDER")
     parser.add_argument("--cut", type=int, default=120, help="CPU seconds for Alchemy's search")
-    parser.add_argument("--areas", type=int, default=len(AREAS), help="how many to learn from")
+    parser.add_argument("--areas", type=int, default=2, help="how many to learn from")
     arguments = parser.parse_args()
     print_machine()
     compileall.compile_dir(Path(mln.__file__).parent, quiet=1)  # as pip does when it installs

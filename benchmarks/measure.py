@@ -3,6 +3,7 @@
 import os
 import platform
 import resource
+import signal
 import subprocess
 import sys
 import tempfile
@@ -45,7 +46,7 @@ def measure(command: Sequence[object], folder: Path, cpu_limit: int | None = Non
         done = subprocess.run(words, cwd=folder, preexec_fn=limit, capture_output=True, check=True)
         wall, cpu, kilobytes, status = map(float, report.read().split())
     output = (done.stdout[-4000:] + done.stderr[-4000:]).decode(errors="replace")
-    if status and not (cpu_limit and cpu > cpu_limit - 2):
+    if status and not (cpu_limit and status == signal.SIGKILL):
         raise RuntimeError(f"{' '.join(map(str, command))} failed:\n{output}")
     return Run(wall, cpu, kilobytes / 1024, not status, output)
 

@@ -43,7 +43,7 @@ def read_gene_names(file: StrPath, kb: KnowledgeBase) -> list[tuple[str, int]]:
             lines.append((number, re.sub(r"[^\S\t]+", " ", line)))
     genes = _Genes(kb, file)
     pairs = []
-    table = _table(lines, file)
+    table = _table(lines, genes)
     for number, gene, names in _without_header(lines, genes) if table is None else table:
         id = genes.require(gene, number)
         if not names:
@@ -98,17 +98,17 @@ Entry = tuple[int, str, list[str]]
 """A line's number, its gene as written, and the names."""
 
 
-def _table(lines: Sequence[tuple[int, str]], file: StrPath) -> list[Entry] | None:
+def _table(lines: Sequence[tuple[int, str]], genes: _Genes) -> list[Entry] | None:
     """None, unless a header names a column of genes and one of names. A title may precede it."""
     for index, (_, line) in enumerate(lines[:20]):
         for separator in "\t,;|":
             header = [re.sub("[^a-z]", "", cell.lower()) for cell in line.split(separator)]
             kinds = (_ID_HEADER, _SYMBOL_HEADER)
-            genes = [i for kind in kinds for i, cell in enumerate(header) if kind.fullmatch(cell)]
+            ids = [i for kind in kinds for i, cell in enumerate(header) if kind.fullmatch(cell)]
             names = {i: m for i, cell in enumerate(header) if (m := _NAME_HEADER.fullmatch(cell))}
-            if genes and names:
-                rows = _rows(lines[index + 1 :], separator, len(header), file)
-                return [_entry(row, genes, names) for row in rows]
+            if ids and names:
+                rows = _rows(lines[index + 1 :], separator, len(header), genes.file)
+                return [_entry(row, ids, names, genes) for row in rows]
     return None
 
 
@@ -125,12 +125,18 @@ def _rows(
             yield number, cells + [""] * (width - len(cells))
 
 
-def _entry(row: Row, genes: Sequence[int], names: dict[int, re.Match[str]]) -> Entry:
+def _entry(row: Row, ids: Sequence[int], names: dict[int, re.Match[str]], genes: _Genes) -> Entry:
     number, cells = row
     found: list[str] = []
     for column, header in names.items():
         found += re.split(r"[,;|]", cells[column]) if header["plural"] else [cells[column]]
-    gene = next(filter(None, (cells[column] for column in genes)), "")
+    gene, *others = [cells[column] for column in ids if cells[column]] or [""]
+    for other in others:
+        if (meant := genes.find(other)) and (wanted := genes.require(gene, number)) not in meant:
+            symbol = genes.kb.genes.symbol[genes.kb.genes.id.tolist().index(wanted)]
+            if symbol.upper() != other.upper():
+                cause = f"{gene} is the gene {symbol}, not {other}; correct or remove one column"
+                raise InputError(cause, genes.file, number)
     return number, gene, [name for name in map(str.strip, found) if name not in ("", "-")]
 
 

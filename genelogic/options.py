@@ -14,3 +14,18 @@ def positive_number(text: str) -> float:
     if not 0 < float(text) < math.inf:
         raise argparse.ArgumentTypeError(f"expected a number above 0, not {text!r}")
     return float(text)
+
+
+class Once(argparse.Action):
+    """Refuses a second use of its flag, which would otherwise silently replace the first."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: object,
+        option_string: str | None = None,
+    ) -> None:
+        if getattr(namespace, self.dest) is not None:
+            parser.error(f"{self.option_strings[0]} can be given only once")
+        setattr(namespace, self.dest, values)

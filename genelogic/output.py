@@ -30,11 +30,13 @@ def opened(output: str | None, inputs: Iterable[str]) -> Iterator[IO[str]]:
     elif path.exists() and not path.is_file():
         with path.open("w", encoding="utf-8") as device:
             yield device
+    elif path.suffix.lower() == ".gz":
+        raise InputError("output is not compressed; pipe it through gzip", path)
     elif not path.parent.is_dir():
         raise InputError("no such folder", path.parent)
     else:
         if path.exists():
-            if any(path.samefile(name) for name in inputs if name != STANDARD_STREAM):
+            if any(os.path.samestat(path.stat(), _status(name)) for name in inputs):
                 raise InputError("is also an input; choose another output", path)
             say(f"replacing {path}")
         partial = path.resolve().with_name(f".{path.name}.{os.getpid()}.partial")
@@ -44,6 +46,10 @@ def opened(output: str | None, inputs: Iterable[str]) -> Iterator[IO[str]]:
             partial.replace(path.resolve())
         finally:
             partial.unlink(missing_ok=True)
+
+
+def _status(name: str) -> os.stat_result:
+    return os.fstat(0) if name == STANDARD_STREAM else Path(name).stat()
 
 
 @contextmanager

@@ -22,6 +22,7 @@ from gn.formula_sets import formula_files
 from gn.knowledge import Knowledge
 from gn.mentions import Article, Choice, Mention
 from gn.scoring import is_human
+from gn.spelling import fold
 from mln.logic import Atom, leaves
 
 HIDDEN = ("NormalizeTo", "Coreference", "HumanGene")
@@ -153,7 +154,21 @@ def read_formula_files(files: Iterable[Path]) -> mln.Model:
         if name.lower() not in PREDICATES:
             place = formulas.predicates[name].place
             raise mln.MlnError(f"{name} is declared, but gn.evidence does not list it", place)
+    for rule in formulas.rules:
+        _check_constants(formulas, rule)
     return formulas
+
+
+def _check_constants(formulas: mln.Model, rule: mln.Rule) -> None:
+    """A name or gene that no evidence can match would leave its formula silently idle."""
+    for term, kind in formulas.typed_terms(rule.with_scale):
+        if kind == "gene" and isinstance(term, str):
+            raise mln.MlnError(f"give the gene {term} as an unquoted Entrez Gene ID", rule.place)
+    for leaf in leaves(rule.with_scale):
+        name = leaf.arguments[1] if isinstance(leaf, Atom) and leaf.predicate == "Spelled" else None
+        if isinstance(name, str) and name != fold(name):
+            cause = f'Spelled holds names without case or punctuation; write "{fold(name)}"'
+            raise mln.MlnError(cause, rule.place)
 
 
 def make_learner(name: str, **options: Any) -> Any:

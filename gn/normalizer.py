@@ -131,7 +131,7 @@ class Normalizer:
         return replace(self, own_names=OwnNames(self.own_names.pairs + more)) if more else self
 
     def save(self, folder: StrPath) -> None:
-        """Write a new folder, whole or not at all. The packaged knowledge base is not copied."""
+        """Write a new folder, whole or not at all. It has its own copy of the knowledge base."""
         folder = Path(folder)
         if folder.exists() and any(folder.iterdir()):
             raise InputError("is not empty; a model is saved only to a new folder", folder)
@@ -152,8 +152,7 @@ class Normalizer:
             self.scorer.save(folder / _LOCAL)
         if self.own_names.pairs:
             self.own_names.save(folder / _OWN_NAMES)
-        if kb.checksum != KnowledgeBase.load().checksum:
-            kb.save(folder / _KB)
+        kb.save(folder / _KB)
         settings = asdict(self.settings) | {"formulas": [f.stem for f in self.formula_files[1:]]}
         about = {"format": _FORMAT, "knowledge_base": kb.checksum, "settings": settings}
         (folder / _ABOUT).write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")

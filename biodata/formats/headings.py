@@ -14,16 +14,16 @@ _HEADINGS = {
     "case": r"case (?:reports?|presentation)",
     "discuss": r"discussion(?: and conclusions?)?",
     "concl": r"conclusions?|concluding remarks",
-    "fig": r"figures|figure (?:legends|captions)",
-    "table": r"tables",
+    "fig": r"figures|(?:supplementa(?:ry|l) )?figure (?:legends|captions)",
+    "table": r"(?:supplementa(?:ry|l) )?(?:tables|table s?\d+)",
     "abbr": r"(?:list of )?abbreviations",
-    "suppl": r"supplementa(?:ry|l) (?:materials?|information|data)|supporting information"
-    r"|additional data files",
+    "suppl": r"supplementa(?:ry|l) (?:materials?|information|data|methods|figures)"
+    r"|additional data files|extended data|supporting information",
     "ack_fund": r"acknowledge?ments?|funding",
     "auth_cont": r"authors? contributions?",
     "comp_int": r"competing interests|conflicts? of interests?",
-    "appendix": r"appendix",
-    REFERENCES: r"references?(?: cited| and notes| list)?|bibliography|(?:literature|works) cited",
+    "appendix": r"appendi(?:x|ces)(?: \w)?",
+    REFERENCES: r"references(?: cited| and notes)?|reference list|bibliography|(?:literature|works) cited",
 }
 _HEADING = re.compile("|".join(f"(?P<{kind}>{words})" for kind, words in _HEADINGS.items()))
 _NUMBERING = re.compile(r"^\W*(?:\d+|[IVX]+\b|[A-H](?=[.)]))?")

@@ -1,5 +1,6 @@
 """JATS, the XML of PubMed Central's full texts, and the NLM archiving format before it."""
 
+import re
 from collections.abc import Iterator
 from html.entities import html5
 from typing import Any
@@ -29,6 +30,7 @@ _UNREAD = ("ref-list", "tex-math", "object-id", "label", "alt-text", "permission
 # An empty line ends a sentence, so no name runs from one cell into the next.
 _ROWS = {"tr": "\n\n", "def-item": ": "}
 # What a paragraph may hold that is not part of its sentences.
+_NUMBERS = re.compile(r"\d+(?:[,–-] ?\d+)*")
 _SET_APART = (*_KIND_OF_TAG, "p", "list", "def-list", "boxed-text", "disp-quote", "fig-group")
 
 
@@ -114,6 +116,7 @@ def _text(element: Any, whole: bool = False) -> str:
 def _is_citation_mark(element: Any, before: str) -> bool:
     """A raised number would run into the word before it, and make "p5312" of "p53"."""
     if element.tag == "sup":
-        return element.find("xref") is not None
+        runs_on = re.search(r"[A-Za-z]\d+$", before) and _NUMBERS.fullmatch(element.text or "")
+        return element.find("xref") is not None or bool(runs_on)
     is_raised = element.find("sup") is not None or before[-1:].isalnum()
     return element.tag == "xref" and is_raised

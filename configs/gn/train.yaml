@@ -1,4 +1,4 @@
-# Rebuilds the packaged model: copy the run folder's model/ over gn/model/.
+# Rebuilds the packaged model: copy the run folder's model/, less kb.npz, over gn/model/.
 title: Training the default model
 task: gn
 preset: best

@@ -10,7 +10,8 @@ from biodata import explanation
 from biodata.document import HUMAN, Document
 from biodata.errors import InputError
 from biodata.formats import OUTPUT_FORMATS, is_ign_folder, read_documents, write_documents
-from genelogic.options import positive_integer
+from biodata.formats.plain import name_of
+from genelogic.options import Once, positive_integer
 from genelogic.output import STANDARD_STREAM, opened, say
 
 _IGN = "ign"
@@ -41,8 +42,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--explain", action="store_true", help="give each link's formulas and runners-up")
     add("--species", default="human", metavar="human|all|TAXID,...", help="default: human")
-    add("--kb", metavar="KB.npz", help="other species' genes, from `genelogic data build`")
-    add("--names", metavar="FILE", help="your own gene names, as lines such as `TP53: p53, LFS1`")
+    add("--kb", action=Once, metavar="KB.npz", help="other species' genes, from `data build`")
+    add("--names", action=Once, metavar="FILE", help="your own gene names: `TP53: p53, LFS1`")
     add("--model", type=Path, metavar="DIR", help="default: the packaged model")
     add("--jobs", type=positive_integer, metavar="N", help="default: one for each core")
 
@@ -51,6 +52,8 @@ def run(arguments: argparse.Namespace) -> None:
     inputs, output = _inputs(arguments.inputs), arguments.output or STANDARD_STREAM
     default = "text" if arguments.explain else "pubtator"
     format = arguments.to or _FORMAT_BY_SUFFIX.get(Path(output).suffix.lower(), default)
+    if not arguments.to and Path(output).suffix.lower() in (".csv", ".xlsx"):
+        raise InputError("there is no such output format; for a spreadsheet use .tsv", output)
     if arguments.explain and format == "pubtator":
         raise InputError("PubTator has no room for explanations; use --to text, html, jsonl or tsv")
     if format == _IGN:
@@ -75,11 +78,26 @@ def _inputs(names: Sequence[str]) -> Sequence[str]:
     return names or [STANDARD_STREAM]
 
 
+def _documents(inputs: Sequence[str]) -> Iterator[Document]:
+    """An article that states no ID is named after its file, so two such files need two names."""
+    named_after: dict[str, str] = {}
+    for name in inputs:
+        for document in read_documents(name, annotations=False):
+            own = name_of(name)
+            if (
+                document.id == own
+                and not document.pmid
+                and named_after.setdefault(own, name) != name
+            ):
+                raise InputError(f"has the same name as {named_after[own]}; rename one", name)
+            yield document
+
+
 def _linked(inputs: Sequence[str], arguments: argparse.Namespace) -> Iterator[Document]:
     import gn
 
     linked = gn.normalize_documents(
-        (each for name in inputs for each in read_documents(name, annotations=False)),
+        _documents(inputs),
         arguments.model or gn.PACKAGED_MODEL,
         arguments.jobs,
         species=arguments.species,

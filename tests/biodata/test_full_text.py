@@ -120,6 +120,9 @@ def test_without_references_offsets_stay():
         ("**Literature Cited**", "ref"),
         ("Authors’ contributions", "auth_cont"),
         ("INTRODUCTION", "intro"),
+        ("Supplementary Figure Legends", "fig"),
+        ("Appendix A", "appendix"),
+        ("Reference", None),
         ("Results were mixed", None),
     ],
 )
@@ -169,3 +172,9 @@ def test_published_full_texts(data_folder, written):
         193,
         "ref",
     )
+
+
+def test_a_raised_number_does_not_run_into_a_name(read):
+    body = "<p>MDM2<sup>1,2</sup> binds p53<sup>12</sup> and Ca<sup>2+</sup>.</p>"
+    (document,) = read(f"<article><body>{body}</body></article>")
+    assert "MDM2 binds p53 and Ca2+." in document.text

@@ -56,6 +56,7 @@ def test_a_symbol_can_be_a_name(names):
         ("one, 999999999", "list:1: '999999999' is not the ID"),
         ("guardian", "list:1: 'guardian' is not the ID"),
         ("APC, PROC", "list:1: APC and PROC are both symbols"),
+        ("ID,Symbol,Name\n1,TP53,guardian", "list:2: 1 is the gene A1BG, not TP53"),
         ("7157", "list:1: 7157 is given no name"),
         ("one, 7157, 4193", "list:1: '4193' is not a name"),
         ("name,id\nkinase, big,7157", "list:2: the header has 2 columns"),

@@ -78,6 +78,9 @@ def test_a_failed_run_leaves_the_old_output(genelogic, articles, tmp_path):
         (["--species", "10090"], "no genes of taxon 10090"),
         (["--species", "all", "--kb", "in.pubtator"], "not a knowledge base"),
         (["--names", "in.pubtator"], "in.pubtator:1:"),
+        (["--names", "a", "--names", "b"], "only once"),
+        (["-o", "links.tsv.gz"], "not compressed"),
+        (["-o", "links.csv"], "use .tsv"),
         (["--jobs", "0"], "from 1 up"),
     ],
 )
@@ -164,3 +167,11 @@ def test_other_species_state_their_taxon(genelogic, tmp_path, format):
     assert genelogic("data", "build", tmp_path / "gene_info", "-o", tmp_path / "mouse.npz")[0] == 0
     out = genelogic("normalize", tmp_path / "in.txt", *options)[1]
     assert ("22059" in out, "10090" in out) == (True, True)
+
+
+def test_two_articles_are_not_given_one_name(genelogic, tmp_path):
+    for name in ("abstract.txt", "abstract.md"):
+        (tmp_path / name).write_text("MDM2 binds p53.")
+    status, _, err = genelogic("normalize", *tmp_path.glob("abstract.*"))
+    assert status == 2
+    assert "has the same name as" in err
