@@ -23,7 +23,8 @@ _HEADINGS = {
     "auth_cont": r"authors? contributions?",
     "comp_int": r"competing interests|conflicts? of interests?",
     "appendix": r"appendi(?:x|ces)(?: \w)?",
-    REFERENCES: r"references(?: cited| and notes)?|reference list|bibliography|(?:literature|works) cited",
+    REFERENCES: r"references(?: cited| and notes)?|reference list|bibliography"
+    r"|(?:literature|works) cited",
 }
 _HEADING = re.compile("|".join(f"(?P<{kind}>{words})" for kind, words in _HEADINGS.items()))
 _NUMBERING = re.compile(r"^\W*(?:\d+|[IVX]+\b|[A-H](?=[.)]))?")
