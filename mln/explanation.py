@@ -115,7 +115,7 @@ def groundings_of(
 ) -> Iterator[Grounding]:
     """The ground clauses that hold any of some unknown atoms, before equal ones are merged."""
     for job in grounder.jobs():
-        names = [name for name in job.query.variables if name in job.template.types]
+        names = job.query.named_variables()
         for rows in all_rows(job.query.joins(names, open_only=True)):
             clauses = job.query.ground_clauses(rows)
             hits = np.flatnonzero(np.isin(abs(clauses.literals) - 1, list(atoms)))

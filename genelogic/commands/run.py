@@ -4,6 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
+from genelogic.options import positive_integer
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
@@ -19,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="KEY=VALUE",
         help="change a value of the file, as in --set protocol.folds=5",
     )
-    parser.add_argument("--jobs", type=_positive, metavar="N", help="default: all cores")
+    parser.add_argument("--jobs", type=positive_integer, metavar="N", help="default: all cores")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -31,9 +33,3 @@ def run(arguments: argparse.Namespace) -> None:
     jobs = min(arguments.jobs or cpu_count(), cpu_count())
     experiments.print_results(experiments.run(arguments.config, arguments.set, out=out, jobs=jobs))
     print(f"\nReport: {out / 'report.html'}", file=sys.stderr)
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"expected a whole number from 1 up, not {text!r}")
-    return int(text)

@@ -54,8 +54,8 @@ def fill_tables(
     guards = dict(_guards(tables, templates))
     for name in (name for name in stated if name in tables.hidden):
         known = stated[name]
-        unknown = known.where(Truth.UNKNOWN, Truth.SOFT).columns
-        count = len(known.where(Truth.UNKNOWN, Truth.SOFT))
+        unsure = known.where(Truth.UNKNOWN, Truth.SOFT)
+        unknown, count = unsure.columns, len(unsure)
         if name in open_world and name in guards:
             unknown, count = guards[name], len(guards[name][0])
             atoms.pruned.add(name)

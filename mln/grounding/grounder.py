@@ -205,7 +205,7 @@ class Grounder:
         clauses = job.query.ground_clauses(rows)
         broken = self.store.add(clauses, self._features_of(job, rows), multipliers, rule.hard)
         if broken is not None:
-            names = [name for name in job.query.variables if name in job.template.types]
+            names = job.query.named_variables()
             constants = self.constants(job.query, rows, names, broken)
             spelled = map(spell_constant, constants)
             binding = [f"{n.partition('#')[0]} = {c}" for n, c in zip(names, spelled, strict=True)]

@@ -85,6 +85,10 @@ class Query:
             else:
                 self._add_literal(condition)
 
+    def named_variables(self) -> list[str]:
+        """Those of the formula, without the ones that stand for a function's value."""
+        return [name for name in self.variables if not name.startswith("=")]
+
     def domain(self, name: str) -> Domain:
         return self.tables.domains[self.types[name]]
 
